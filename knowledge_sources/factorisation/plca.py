@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from knowledge_sources.factorisation.divergence import ratio
 from knowledge_sources.units import Floats
 
 _TINY = np.float32(1e-9)
@@ -72,14 +73,14 @@ def improve(
     mixed = mix_instruments(templates, factors.instrument).reshape(-1, bins)
     weights = factors.weights()
     flat = weights.reshape(-1, frames)
-    ratio = _misfit(spectrogram, mixed, flat, noise, factors)
+    misfit = _misfit(spectrogram, mixed, flat, noise, factors)
 
     instrument = factors.instrument
     if instrument.shape[1] > 1:
-        wanted = (flat @ ratio.T).reshape(len(instrument), -1, 1)
+        wanted = (flat @ misfit.T).reshape(len(instrument), -1, 1)
         fit = (templates.reshape(*instrument.shape, -1) @ wanted)[..., 0]
         instrument = normalised(instrument * fit)
-    weights *= (mixed @ ratio).reshape(weights.shape)
+    weights *= (mixed @ misfit).reshape(weights.shape)
     by_state = weights.sum(axis=2)
     activation = by_state.sum(axis=1) + prior
     if sparsity != 1:
@@ -91,14 +92,14 @@ def improve(
         instrument=instrument,
         state=normalised(by_state),
         shift=normalised(weights.sum(axis=1)),
-        noise=factors.noise * (noise @ ratio) + _TINY,
+        noise=factors.noise * (noise @ misfit) + _TINY,
     )
 
 
 def relearn(spectrogram: Floats, templates: Floats, noise: Floats, factors: Factors) -> Floats:
     """How much of each bin each of the (pitches, bins) templates explains: their next EM step."""
-    ratio = _misfit(spectrogram, templates, factors.activation, noise, factors)
-    return np.asarray(templates * (factors.activation @ ratio.T))
+    misfit = _misfit(spectrogram, templates, factors.activation, noise, factors)
+    return np.asarray(templates * (factors.activation @ misfit.T))
 
 
 def _misfit(
@@ -106,5 +107,4 @@ def _misfit(
 ) -> Floats:
     model = templates.T @ weights
     model += noise.T @ factors.noise
-    model += _TINY
-    return np.divide(spectrogram, model, out=model)
+    return ratio(spectrogram, model, float(_TINY))

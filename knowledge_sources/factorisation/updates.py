@@ -1,0 +1,121 @@
+"""The multiplicative update rules for `data` ~ `templates` @ `activations`.
+
+Data are (bins, frames), templates (bins, components) and activations (components, frames), all of
+one float type, which results keep. The gradient by a factor is the difference of two non-negative
+terms, and a step multiplies the factor by their ratio (Févotte and Idier, 2011). The terms are
+handed out, so that a prior can be added to either, or several sets of them summed, before the step.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from knowledge_sources.factorisation.divergence import EUCLIDEAN, FLOOR, gradient_terms
+from knowledge_sources.units import Bools, Floats
+
+# A factor never falls below this: zero is for ever, and subnormal products are very slow.
+LEAST = 1e-15
+# So many cells are worked on at once, which keeps the model in the processor's cache.
+_BLOCK = 2**18
+
+
+class Pull(NamedTuple):
+    """What raises a factor and what lowers it. `down` broadcasts against `up`."""
+
+    up: Floats
+    down: Floats
+
+
+def pull_on_activations(
+    data: Floats,
+    templates: Floats,
+    activations: Floats,
+    beta: float,
+    *,
+    weights: Floats | None = None,
+    rest: Floats | None = None,
+) -> Pull:
+    """The two terms of the gradient by the activations.
+
+    `weights` scale each cell's divergence, and `rest` is a further part of the model, held still.
+    Both broadcast against the data.
+    """
+    if beta == EUCLIDEAN and weights is None and rest is None:
+        return Pull(templates.T @ data, (templates.T @ templates) @ activations)
+    # The model is laid out in memory as the data are, or dividing them would be slow.
+    model = np.matmul(templates, activations, out=np.empty_like(data, templates.dtype))
+    if rest is not None:
+        model += rest
+    up, down = gradient_terms(data, model, beta)
+    if weights is not None:
+        weights = np.broadcast_to(weights, data.shape)
+        up, down = up * weights, weights if down is None else down * weights
+    if down is None:
+        return Pull(templates.T @ up, templates.sum(axis=0)[:, None])
+    return Pull(templates.T @ up, templates.T @ down)
+
+
+def pull_on_templates(
+    data: Floats,
+    templates: Floats,
+    activations: Floats,
+    beta: float,
+    *,
+    weights: Floats | None = None,
+    rest: Floats | None = None,
+) -> Pull:
+    """The two terms of the gradient by the templates: the same problem, transposed."""
+    weights, rest = (
+        None if cells is None else np.broadcast_to(cells, data.shape).T for cells in (weights, rest)
+    )
+    up, down = pull_on_activations(
+        data.T, activations.T, templates.T, beta, weights=weights, rest=rest
+    )
+    return Pull(up.T, down.T)
+
+
+def step(factor: Floats, pull: Pull, beta: float) -> Floats:
+    """`factor` after one update, which never raises the divergence."""
+    change = pull.up / (pull.down + LEAST * FLOOR)
+    # From 0 to 2 the whole step is safe. Outside, only a part of it is.
+    if not 0 <= beta <= 2:
+        change **= 1 / max(2 - float(beta), float(beta) - 1)
+    change *= factor
+    return np.asarray(np.maximum(change, LEAST, out=change))
+
+
+def sweep(
+    data: Floats, templates: Floats, activations: Floats, beta: float, *, pulling: bool = True
+) -> tuple[Floats, Pull]:
+    """The activations after a step, and the pull of those on the templates, in one pass.
+
+    Frames are taken a block at a time, which is fastest if `data` is in Fortran order: each
+    frame's bins side by side. Without `pulling`, the pull on the templates is left at zero.
+    """
+    stepped = np.empty_like(activations)
+    up, down = np.zeros_like(templates), np.zeros_like(templates)
+    width = max(_BLOCK // len(data), 32)
+    for first in range(0, data.shape[1], width):
+        block, before = data[:, first : first + width], activations[:, first : first + width]
+        after = step(before, pull_on_activations(block, templates, before, beta), beta)
+        stepped[:, first : first + width] = after
+        if pulling:
+            pull = pull_on_templates(block, templates, after, beta)
+            up += pull.up
+            down += pull.down
+    return stepped, Pull(up, down)
+
+
+def update(
+    data: Floats, templates: Floats, activations: Floats, beta: float, *, free: Bools | bool = True
+) -> tuple[Floats, Floats]:
+    """(templates, activations) after a step of the activations and then of the `free` templates.
+
+    `free` is one flag for all templates, or one for each.
+    """
+    learning = bool(np.any(free))
+    activations, pull = sweep(data, templates, activations, beta, pulling=learning)
+    if learning:
+        np.copyto(stepped := step(templates, pull, beta), templates, where=np.logical_not(free))
+        templates = stepped
+    return templates, activations
