@@ -574,6 +574,130 @@ class Stream(Hearing):
         return f"{self.witness} heard by itself, {_when(self)}"
 
 
+@hypothesis
+class Bar(Span):
+    """One bar of so many `beats`. `number` counts from 1, and bars leave no gaps."""
+
+    number: int
+    beats: int
+
+    def __str__(self) -> str:
+        return f"bar {self.number}, {_when(self)}"
+
+
+@hypothesis
+class Strand(Span):
+    """One stream of the music, bar by bar. `roll` is shaped (bars, steps, rows), and 0 is silent.
+
+    `heard` says in words what it is, and `role` is the name that it offers its layer. The rows of
+    a `pitched` one are the piano's keys. An `exact` one was read from a score.
+    """
+
+    name: str
+    role: str
+    heard: str
+    pitched: bool
+    exact: bool
+    roll: Bulk
+
+    def __str__(self) -> str:
+        return self.heard
+
+
+@hypothesis
+class Layer(Hypothesis):
+    """One row of the structure: the `strands`, by name, that are one instrument or group.
+
+    `name` is unique in the recording, and `number` counts from 0, the top row.
+    """
+
+    name: str
+    number: int
+    strands: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"the {self.name} layer"
+
+
+@hypothesis
+class Repeat(Span):
+    """In this `bar`, a `layer` plays what it plays in the bar numbered `model`, `semitones` higher.
+
+    `likeness`, from 0 to 1, is how much of the two bars coincides.
+    """
+
+    layer: str
+    bar: int
+    model: int
+    semitones: int
+    likeness: float
+
+    def __str__(self) -> str:
+        size = abs(self.semitones)
+        moved = f", {size} semitone{'s' * (size != 1)} {'up' if self.semitones > 0 else 'down'}"
+        return (
+            f"{self.layer}: bar {self.bar} repeats bar {self.model}{moved * bool(size)}"
+            f" ({self.likeness:.0%} alike)"
+        )
+
+
+@hypothesis
+class Motif(Span):
+    """What a `layer` plays in one `bar`: the motif with that `letter`, `semitones` higher."""
+
+    layer: str
+    bar: int
+    letter: str
+    semitones: int
+
+    @property
+    def label(self) -> str:
+        """`c`, or `c+2` if it is transposed. Bars that sound the same have the same label."""
+        return f"{self.letter}{self.semitones:+}" if self.semitones else self.letter
+
+    def __str__(self) -> str:
+        return f"{self.layer} plays {self.label} in bar {self.bar}, {_when(self)}"
+
+
+@hypothesis
+class Rest(Span):
+    """A `layer` is silent from bar `first` to bar `last`."""
+
+    layer: str
+    first: int
+    last: int
+
+    def __str__(self) -> str:
+        bars = f"bars {self.first} to {self.last}" if self.last > self.first else f"bar {self.last}"
+        return f"{self.layer} is silent in {bars}, {_when(self)}"
+
+
+@hypothesis
+class Pattern(Span):
+    """One playing of bars whose `labels` always follow one another, from bar `first` on.
+
+    `number` counts a layer's recurring patterns from 0, and all playings of one share it.
+    """
+
+    layer: str
+    number: int
+    first: int
+    labels: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.layer} plays {' '.join(self.labels)} from bar {self.first}, {_when(self)}"
+
+
+@hypothesis
+class Section(Span):
+    """A section of the whole piece. Those with one `label` are the same music."""
+
+    label: str
+
+    def __str__(self) -> str:
+        return f"section {self.label}, {_when(self)}"
+
+
 TYPES: tuple[type[Hypothesis], ...] = tuple(
     kind
     for kind in list(globals().values())
