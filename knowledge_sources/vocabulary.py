@@ -538,6 +538,24 @@ class Metre(Span):
 
 
 @hypothesis
+class Kit(Hearing):
+    """The log-odds that the kick, the snare and the hi-hat are struck."""
+
+    def __str__(self) -> str:
+        return f"what the drum network heard, {_when(self)}"
+
+
+@hypothesis
+class Stroke(Span):
+    """An instant at which a `drum` is struck: "kick", "snare" or "hi-hat"."""
+
+    drum: str
+
+    def __str__(self) -> str:
+        return f"{self.drum} at {self.start:.2f} s"
+
+
+@hypothesis
 class Unmixing(Hypothesis):
     """Weights, shaped (bins, sources, channels), that take the first channel apart.
 
