@@ -1,0 +1,1 @@
+"""Speech and music apart: a learned witness, and the factorial scaled HMM that it guides."""
