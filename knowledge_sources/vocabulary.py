@@ -439,6 +439,28 @@ class Placing(Span):
 
 
 @hypothesis
+class Pedal(Span):
+    """A stretch in which a `part`'s sustain pedal is down."""
+
+    part: str
+
+    def __str__(self) -> str:
+        return f"{self.part}'s sustain pedal down, {_when(self)}"
+
+
+@hypothesis
+class Bend(Span):
+    """A note's `cents` from its `pitch` in each frame, as far as one tile holds the note."""
+
+    pitch: int
+    cents: np.ndarray
+
+    def __str__(self) -> str:
+        reach = f"{self.cents.min():+d} to {self.cents.max():+d} cents"
+        return f"{note_name(self.pitch)} bending from {reach}, {_when(self)}"
+
+
+@hypothesis
 class Chroma(Span):
     """A tile's pitch classes, where 0 is C, as arrays shaped (frames, rows, 12).
 
