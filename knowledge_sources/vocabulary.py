@@ -738,6 +738,75 @@ class Section(Span):
         return f"section {self.label}, {_when(self)}"
 
 
+@hypothesis
+class Speaker(Hypothesis):
+    """A voice as a scaled HMM: `templates` of power, (bins, states), and their `transitions`."""
+
+    name: str
+    templates: np.ndarray
+    transitions: np.ndarray
+
+    def __str__(self) -> str:
+        return f"the voice of {self.name}, as {len(self.transitions)} spectra"
+
+
+@hypothesis
+class SpeechHint(Span):
+    """The network's log-odds of speech against music, (bins, frames), and speech's `share`."""
+
+    share: float
+    odds: Bulk
+
+    def __str__(self) -> str:
+        return f"the network hears {self.share:.0%} speech, {_when(self)}"
+
+
+@hypothesis
+class SpeechFit(Span):
+    """The same, from a `Speaker` and music of so many `spectra`, fitted together."""
+
+    share: float
+    spectra: int
+    odds: Bulk
+
+    def __str__(self) -> str:
+        models = f"a voice and {self.spectra} spectra of music"
+        return f"{models}, fitted together, find {self.share:.0%} speech, {_when(self)}"
+
+
+@hypothesis
+class Presence(Span):
+    """A `sound`, speech or music, is in a tile. `level` is in dB from the whole tile's."""
+
+    sound: str
+    level: float
+
+    def __str__(self) -> str:
+        return f"{self.sound}, {_when(self)}, at {self.level:z.0f} dB from the whole"
+
+
+@hypothesis
+class SpeechMask(Span):
+    """How much of each cell goes to speech, (bins, frames). The rest goes to music."""
+
+    mask: Bulk
+
+    def __str__(self) -> str:
+        return f"the division into speech and music, {_when(self)}"
+
+
+@hypothesis
+class SpeechStem(Hypothesis):
+    """All of a recording's speech, or its music, which is in so many `seconds` of its tiles."""
+
+    sound: str
+    seconds: float
+
+    def __str__(self) -> str:
+        heard = f"in passages of {self.seconds:.1f} s in all" if self.seconds else "nowhere"
+        return f"{self.sound}, heard {heard}"
+
+
 TYPES: tuple[type[Hypothesis], ...] = tuple(
     kind
     for kind in list(globals().values())
