@@ -22,3 +22,25 @@ def posteriors(likelihood: Floats, transitions: Floats) -> Floats:
         message /= message[:, :1]
     joint = arriving[:, 0] * seen * arriving[::-1, 1]
     return np.asarray((joint / joint.sum(axis=1, keepdims=True)).transpose(2, 1, 0))
+
+
+def expectations(evidence: Floats, transitions: Floats) -> tuple[Floats, Floats, float]:
+    """All that EM needs of one chain, exactly, from (states, frames) log-likelihoods.
+
+    The posteriors, the expected number of moves between each two states, and the log-likelihood
+    of the whole. `transitions` and the start are as for `posteriors`.
+    """
+    best = evidence.max(axis=0)
+    seen = np.exp(np.maximum(evidence - best, -300).T)
+    forward, onward, scales = np.empty_like(seen), np.empty_like(seen), np.empty(len(seen))
+    arriving, leaving = np.full(len(evidence), 1 / len(evidence)), np.ones(len(evidence))
+    for frame, likelihood in enumerate(seen):
+        scales[frame] = arriving @ likelihood
+        forward[frame] = arriving * likelihood / scales[frame]
+        arriving = forward[frame] @ transitions
+    for frame in reversed(range(len(seen))):
+        onward[frame] = leaving * seen[frame] / scales[frame]
+        leaving = transitions @ onward[frame]
+    moves = transitions * (forward[:-1].T @ onward[1:])
+    chances = forward * onward * scales[:, None] / seen
+    return chances.T, moves, float(np.log(scales).sum() + best.sum())
