@@ -196,6 +196,80 @@ class OwnTemplates(Hypothesis):
 
 
 @hypothesis
+class SlidingSpectrum(Hypothesis):
+    """One `spectrum` for every note, as on middle C. `harmonics` has its first few, in decibels."""
+
+    harmonics: tuple[float, ...]
+    spectrum: Bulk
+
+    def __str__(self) -> str:
+        levels = ", ".join(f"{level:z.0f}" for level in self.harmonics)
+        return f"one spectrum for every note, whose first harmonics are at {levels} dB"
+
+
+@hypothesis
+class CauseSpectra(Hypothesis):
+    """The multiple-cause model's (bands, causes) `spectra`, and their (keys, causes) `content`.
+
+    `pitches` are those that lead one or more of them.
+    """
+
+    pitches: tuple[int, ...]
+    spectra: Bulk
+    content: Bulk
+
+    def __str__(self) -> str:
+        notes = " ".join(map(note_name, self.pitches))
+        return f"{self.spectra.shape[1]} recurring sounds, among them the notes {notes}"
+
+
+@hypothesis
+class SparseSpectra(Hypothesis):
+    """What sparse coding learned, as in `CauseSpectra`, with its prior's `weight` and `knee`."""
+
+    pitches: tuple[int, ...]
+    spectra: Bulk
+    content: Bulk
+    weight: float
+    knee: float
+
+    def __str__(self) -> str:
+        notes = " ".join(map(note_name, self.pitches))
+        return f"{self.spectra.shape[1]} spectra that sound few at a time, among them {notes}"
+
+
+@hypothesis
+class Patch(Hypothesis):
+    """A short sound that keeps coming back. Its `shape` is (bands, frames), and sums to one.
+
+    `number` counts from 1, the commonest.
+    """
+
+    number: int
+    seconds: float
+    lowest_hz: int
+    highest_hz: int
+    shape: np.ndarray
+
+    def __str__(self) -> str:
+        reach = f"mostly from {self.lowest_hz} to {self.highest_hz} Hz"
+        return f"patch {self.number}, a recurring sound of up to {self.seconds:g} s, {reach}"
+
+
+@hypothesis
+class Occurrence(Span):
+    """The `patch` with that number sounds here, `semitones` higher. `likeness` is a correlation."""
+
+    patch: int
+    semitones: int
+    likeness: float
+
+    def __str__(self) -> str:
+        moved = f", moved {self.semitones:+} semitones" * bool(self.semitones)
+        return f"patch {self.patch}{moved}, {self.likeness:.0%} alike, {_when(self)}"
+
+
+@hypothesis
 class Doubt(Span):
     """How unsure the learned witness is of a tile. A note at even odds adds 1, a sure one 0."""
 
@@ -513,6 +587,12 @@ class Key(Span):
     def label(self) -> str:
         """The key as musicians and mir_eval write it: `F# minor`."""
         return f"{note_name(60 + self.tonic)[:-1]} {self.mode}"
+
+    @property
+    def fifths(self) -> int:
+        """The sharps in its signature, or less than 0 for flats."""
+        minor = self.mode == "minor"
+        return (7 * (self.tonic + 3 * minor) + 5 + minor) % 12 - 5 - minor
 
     def __str__(self) -> str:
         return f"key of {self.label}, {_when(self)}"
