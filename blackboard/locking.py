@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from blackboard.errors import BoardFileError
+from blackboard.names import fitting
 
 if sys.platform == "win32":
     import msvcrt
@@ -36,7 +37,8 @@ def locked(path: str | os.PathLike[str], *, patience: float = 600.0) -> Iterator
     if (holding := (threading.get_ident(), real)) in _held:
         yield
         return
-    marker, deadline = real.with_name(f".{real.name}.lock"), time.monotonic() + patience
+    marker = real.with_name(fitting(f".{real.name}", ".lock"))
+    deadline = time.monotonic() + patience
     try:
         while (descriptor := _attempt(marker)) is None:
             if time.monotonic() > deadline:

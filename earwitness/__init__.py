@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from earwitness.folder import transcribe_files
     from earwitness.instruments import learn_instrument
     from earwitness.result import TranscribedNote, Transcription, load
-    from earwitness.separation.files import separate_file
+    from earwitness.separation.files import separate_file, separate_files
     from earwitness.separation.methods import separate
     from earwitness.settings import knowledge
     from earwitness.tracer.audio.opening import trace
@@ -48,6 +48,7 @@ __all__ = [
     "load",
     "separate",
     "separate_file",
+    "separate_files",
     "trace",
     "transcribe",
     "transcribe_files",
@@ -66,6 +67,7 @@ _LAZY = {
     "load": "result",
     "separate": "separation.methods",
     "separate_file": "separation.files",
+    "separate_files": "separation.files",
     "trace": "tracer.audio.opening",
     "transcribe": "analysis",
     "transcribe_files": "folder",

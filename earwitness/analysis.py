@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
 
 from blackboard import Blackboard, KnowledgeSource
+from earwitness.aside import named_for
 from earwitness.audio.array import AudioArray
 from earwitness.audio.file import AudioFile
 from earwitness.audio.stream import Audio
 from earwitness.errors import CallError, DamagedAudioWarning, OutputError, blaming
 from earwitness.progress import READING, Report, firing_observer, reporting
-from earwitness.provenance import record_origin
+from earwitness.provenance import digest, method, record_origin
 from earwitness.result import Transcription
 from earwitness.settings import Config, choose_jobs, choose_sources
 from knowledge_sources.notes.salience.network import loaded_network
@@ -50,16 +51,25 @@ def transcribe(
     """
     chosen = choose_sources(without, config, extra, profile, parts=sources, model=model)
     jobs = choose_jobs(jobs)
-    if not isinstance(audio, str | os.PathLike):
-        recording: Audio = AudioArray(audio, rate)
-    elif rate is None:
-        recording = AudioFile(Path(audio))
-    else:
-        raise CallError("rate= is for arrays: a file states its own")
+    recording = open_audio(audio, rate)
     result = analyse(recording, chosen, jobs, progress)
-    if result.damage:
-        warnings.warn(f"{recording.name}: {result.damage}", DamagedAudioWarning, stacklevel=2)
+    warn_of_damage(recording, result)
     return result
+
+
+def open_audio(audio: str | os.PathLike[str] | ArrayLike, rate: float | None) -> Audio:
+    """A sound or video file, or an array of samples at `rate` hertz."""
+    if not isinstance(audio, str | os.PathLike):
+        return AudioArray(audio, rate)
+    if rate is not None:
+        raise CallError("rate= is for arrays: a file states its own")
+    return AudioFile(Path(audio))
+
+
+def warn_of_damage(audio: Audio, result: Transcription) -> None:
+    """Warn whoever called the caller, if only part of the audio could be read."""
+    if result.damage:
+        warnings.warn(f"{audio.name}: {result.damage}", DamagedAudioWarning, stacklevel=3)
 
 
 def analyse(
@@ -74,12 +84,29 @@ def analyse(
     with working_on(audio.name, progress) as report, ThreadPoolExecutor(1) as spare:
         if jobs > 1 and salience.name in (source.name for source in sources):
             spare.submit(loaded_network)  # Decoding leaves the other cores idle.
-        for tile in recording_tiles(audio.blocks()):
-            board.post(tile)
-            report("reading", READING * tile.end / max(audio.seconds, tile.end))
+        post_recording(board, audio, report)
         fire_all(board, sources, jobs, report)
     record_origin(board, audio, sources)
     return Transcription(board, sources)
+
+
+def analyse_aside(
+    name: str, audio: Audio, sources: Sequence[KnowledgeSource], jobs: int, progress: bool | Report
+) -> Transcription:
+    """An analysis that needs no notes, on a new board from which it can be grafted by `name`."""
+    result = analyse(audio, named_for(name, sources), jobs, progress)
+    meta = result.board.meta
+    # The declarations hold the settings too, and a model among them would slow every reader.
+    meta["settings"] = {source: {} for source in meta["settings"]}
+    meta["analyses"] = {name: digest(method(sources))}
+    return result
+
+
+def post_recording(board: Blackboard, audio: Audio, report: Report) -> None:
+    """Read the audio onto a board, tile by tile."""
+    for tile in recording_tiles(audio.blocks()):
+        board.post(tile)
+        report("reading", READING * tile.end / max(audio.seconds, tile.end))
 
 
 @contextmanager

@@ -29,6 +29,7 @@ from earwitness.options import (
     INTERRUPTED,
     PATH,
     as_json_text,
+    collection_options,
     folder_option,
     force_option,
     format_option,
@@ -52,8 +53,7 @@ def commands() -> None:
 
 
 @commands.command()
-@click.argument("audio", nargs=-1, required=True, type=PATH)
-@folder_option(".")
+@collection_options
 @format_option("What to write besides the board")
 @click.option(
     "--profile",
@@ -67,10 +67,8 @@ def commands() -> None:
 @click.option("--model", metavar="MODEL", type=PATH, help="Instruments from `learn instrument`.")
 @click.option("--without", metavar="KS,...", multiple=True, help="Knowledge sources to leave out.")
 @click.option("--config", metavar="TOML", type=PATH, help="Settings for knowledge sources.")
-@click.option("--jobs", metavar="N", type=int, help="Threads.  [default: one a core, up to 4]")
-@force_option
 def transcribe(audio: Sequence[Path], folder: Path, **options: Any) -> int:
-    """Write the notes of each AUDIO file, and its board."""
+    """Write the notes of each AUDIO file, or each in a folder, and its board."""
     return report(earwitness.transcribe_files(audio, folder, progress=True, **options))
 
 

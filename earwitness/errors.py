@@ -20,8 +20,16 @@ class ModelError(EarwitnessError, ValueError):
     """A file is not a model that this release can read."""
 
 
+class TableError(EarwitnessError, ValueError):
+    """A file of notes or labels cannot be read."""
+
+
 class OutputError(EarwitnessError):
     """A result cannot be written, or would replace a file that is not ours to replace."""
+
+
+class InTheWayError(OutputError):
+    """A file that is not ours to replace is where a result must go."""
 
 
 class DamagedAudioWarning(UserWarning):

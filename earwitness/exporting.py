@@ -7,13 +7,13 @@ from pathlib import Path
 
 from blackboard.locking import locked
 from blackboard.storage import read_meta
+from earwitness.aside import require_transcribed
 from earwitness.corrections.pending import save_board
-from earwitness.errors import AudioError, OutputError, blaming
+from earwitness.errors import AudioError
 from earwitness.formats import FORMATS
 from earwitness.locating import audio_of
-from earwitness.outputs import Outputs, choose_formats, require_sought
+from earwitness.outputs import Outputs, choose_formats, make_folder, require_sought
 from earwitness.result import load
-from earwitness.separation.record import require_transcribed
 from earwitness.settings import split_names
 
 
@@ -39,7 +39,7 @@ def export(
         if changeable:
             pending.enter_context(locked(board))
         outputs = Outputs(folder, board.stem, board)
-        outputs.check(meta.get("audio", {}), formats, force=force)
+        outputs.check(None, formats, force=force)
         wanted = [key for key in formats if force or key not in outputs.intact]
         if not wanted and not outputs.outdated:
             return []
@@ -51,8 +51,7 @@ def export(
         if "html" in (*wanted, *outputs.outdated) and "audio" in meta:
             with suppress(AudioError):  # The page then says that it has no sound.
                 result.board.meta["audio"] |= audio_of(result.board, board.parent).identity()
-        with blaming(f"{folder}: cannot write there", OutputError):
-            folder.mkdir(parents=True, exist_ok=True)
+        make_folder(folder)
         written = outputs.render(result, wanted, pending)
         if changeable:
             save_board(result.board, board)

@@ -1,48 +1,30 @@
-"""Transcribing files into a folder, doing only what is left to do."""
+"""The jobs that write a recording's board and formats into a folder, and only what is left."""
 
 import os
-import tempfile
-import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
-from itertools import count
-from pathlib import Path
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
 
-from blackboard import BlackboardError, BoardFileError, KnowledgeSource
-from blackboard.locking import locked
-from earwitness.analysis import analyse
-from earwitness.audio.file import AudioFile
+from blackboard import KnowledgeSource
+from earwitness.analysis import analyse, analyse_aside
+from earwitness.aside import graft, transcribed
+from earwitness.collection.job import Item, Job, Outcome, require_writable
+from earwitness.collection.runner import Paths, run_files
 from earwitness.corrections.pending import saved_corrections
 from earwitness.corrections.relearning import taught
-from earwitness.errors import (
-    AudioError,
-    EarwitnessError,
-    OutputError,
-    blaming,
-)
-from earwitness.outputs import Outputs, choose_formats, require_sought
+from earwitness.extending import ADDED, board_sources, sources_with
+from earwitness.outputs import choose_formats, require_sought
 from earwitness.progress import Report
-from earwitness.provenance import method
-from earwitness.result import Transcription, load
-from earwitness.settings import Config, choose_jobs, choose_sources, split_names
+from earwitness.provenance import digest, method
+from earwitness.result import Transcription
+from earwitness.settings import Config, split_names
 from knowledge_sources.vocabulary import Note
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """What became of one file. With no `error` and nothing `written`, it was up to date."""
-
-    audio: Path
-    board: Path | None = None
-    written: tuple[Path, ...] = ()
-    notes: int = 0
-    damage: str = ""
-    error: str = ""
-
-
 def transcribe_files(
-    paths: Iterable[str | os.PathLike[str]],
+    paths: Paths,
     folder: str | os.PathLike[str] = ".",
     *,
     formats: str | Iterable[str] = "midi",
@@ -52,107 +34,157 @@ def transcribe_files(
     without: str | Iterable[str] = (),
     config: Config | None = None,
     jobs: int | None = None,
+    cluster: str | None = None,
     force: bool = False,
     progress: bool | Report = False,
 ) -> Iterator[Outcome]:
     """Write each file's board and `formats` into `folder`, as the outcomes are asked for.
 
-    A file that fails has an `error` in its outcome, and costs no other file its result. A file in
-    the way raises `OutputError` before any analysis. `force` replaces it, and analyses again.
+    A folder among the `paths` is mirrored there. A file that fails has an `error` in its outcome,
+    and costs no other file its result. A file in the way raises `OutputError` before any analysis.
+    `force` replaces it, and analyses again.
     """
-    chosen = choose_sources(without, config, profile=profile, parts=sources, model=model)
-    jobs = choose_jobs(jobs)
-    formats, folder = choose_formats(split_names(formats)), Path(folder)
-    require_sought(formats, chosen)
-
-    work = []
-    for path, name in _named([paths] if isinstance(paths, str | os.PathLike) else paths):
-        try:
-            audio, outputs = AudioFile(path), Outputs(folder, name)
-        except (AudioError, OutputError) as error:
-            yield Outcome(path, error=str(error))
-        else:
-            outputs.check(audio.identity(), formats, force=force)
-            work.append((path, audio, outputs))
-    for path, audio, outputs in work:
-        try:
-            yield _update(path, audio, outputs, formats, chosen, jobs, force, progress)
-        except _UnwritableFolderError:
-            raise
-        except (EarwitnessError, BoardFileError) as error:
-            yield Outcome(path, error=str(error))
-        except (BlackboardError, MemoryError) as error:
-            yield Outcome(path, error=f"{path}: {str(error) or 'there is not enough memory'}")
+    choice = {
+        "profile": profile,
+        "parts": sources,
+        "model": model,
+        "without": split_names(without),
+        "config": config,
+    }
+    job = Transcribing(formats=split_names(formats), choice=choice, force=force)
+    return run_files(job, paths, folder, jobs=jobs, cluster=cluster, progress=progress)
 
 
-class _UnwritableFolderError(OutputError):
-    """Every other file would fail in the same way."""
+@dataclass(frozen=True, kw_only=True)
+class Writing(Job):
+    """A job whose results are `formats`, all of which a saved board can give again."""
+
+    formats: Sequence[str] = ()
+
+    @abstractmethod
+    def reusable(self, item: Item) -> bool:
+        """Whether the saved board holds the analysis that is asked for."""
+
+    @abstractmethod
+    def result(
+        self, item: Item, lock: ExitStack, threads: int, progress: bool | Report
+    ) -> Transcription:
+        """A board that holds the analysis. If that is the saved one, `lock` keeps others out."""
+
+    @abstractmethod
+    def found(self, result: Transcription) -> str:
+        """What to tell a person about the result, such as `12 notes`."""
+
+    def survey(self, item: Item) -> Outcome | None:
+        outputs = item.outputs
+        outputs.check(item.audio, self.formats, force=self.force)
+        if self.force or not self.reusable(item) or outputs.outdated:
+            return None
+        return item.up_to_date() if set(self.formats) <= set(outputs.intact) else None
+
+    def run(self, item: Item, threads: int, progress: bool | Report) -> Outcome:
+        require_writable(item.folder)
+        reused = not self.force and self.reusable(item)
+        wanted = [key for key in self.formats if not (reused and key in item.outputs.intact)]
+        with ExitStack() as lock:
+            result = self.result(item, lock, threads, progress)
+            written = tuple(item.outputs.write(result, wanted))
+        notes = len(result.board.query(Note))
+        found = self.found(result)
+        return Outcome(item.path, item.outputs.board, written, notes, result.damage, found=found)
 
 
-def _update(
-    path: Path,
-    audio: AudioFile,
-    outputs: Outputs,
-    formats: list[str],
-    sources: Sequence[KnowledgeSource],
-    jobs: int,
-    force: bool,
-    progress: bool | Report,
-) -> Outcome:
-    reusable = not force and method(sources).items() <= outputs.meta.items()
-    wanted = [key for key in formats if key not in outputs.intact]
-    if reusable and not wanted and not outputs.outdated:
-        return Outcome(path, outputs.board, damage=outputs.meta["audio"]["damage"])
+@dataclass(frozen=True, kw_only=True)
+class Transcribing(Writing):
+    """A transcription, and whatever is built on it.
 
-    folder = outputs.board.parent
-    with blaming(f"{folder}: cannot write there", _UnwritableFolderError):
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    result = None
-    with ExitStack() as stack:
-        if reusable:
-            stack.enter_context(locked(outputs.board))
-            with suppress(BoardFileError):  # Damaged past its first table: analysing mends it.
-                result = load(outputs.board)
-                result.board.meta["audio"] |= audio.identity()  # The file may have moved.
-        if result is None:
-            result = analyse_anew(audio, outputs, sources, jobs, progress)
-            wanted = [*outputs.intact, *wanted]
-        written = tuple(outputs.write(result, wanted))
-    return Outcome(path, outputs.board, written, len(result.board.query(Note)), result.damage)
+    `choice` holds keywords of `choose_sources`. `added` names knowledge sources of the full profile
+    that run too, now and in every later transcription on the board. A job that `follows` takes the
+    profile and the settings of the board that is there, with `choice`'s `parts` and `model`.
+    """
+
+    choice: Mapping[str, Any] = field(default_factory=dict)
+    added: Sequence[str] = ()
+    follows: bool = False
+
+    def check(self) -> None:
+        require_sought(choose_formats(self.formats), sources_with(self.added, self.choice))
+
+    def survey(self, item: Item) -> Outcome | None:
+        current = super().survey(item)
+        return current if set(self.added) <= set(item.meta.get(ADDED, ())) else None
+
+    def sources(self, item: Item) -> Sequence[KnowledgeSource]:
+        """The knowledge sources for a file."""
+        added = [*item.meta.get(ADDED, ()), *self.added]
+        followed = board_sources(item.meta, added, self.choice) if self.follows else None
+        return followed or sources_with(added, self.choice)
+
+    def reusable(self, item: Item) -> bool:
+        if not (meta := item.meta) or not transcribed(meta):
+            return False
+        wanted = method(self.sources(item))
+        if self.follows:  # The board may hold a user's own knowledge sources as well.
+            wanted["settings"] = meta.get("settings", {}) | wanted["settings"]
+        return wanted.items() <= meta.items()
+
+    def result(
+        self, item: Item, lock: ExitStack, threads: int, progress: bool | Report
+    ) -> Transcription:
+        result = None
+        if not self.force and self.reusable(item):
+            lock.enter_context(item.outputs.locked())
+            result = item.saved(force=True)  # If it is damaged, analysing mends it.
+        result = result or self.analyse(item, threads, progress)
+        if added := sorted({*item.meta.get(ADDED, ()), *self.added}):
+            result.board.meta[ADDED] = added
+        return result
+
+    def analyse(self, item: Item, threads: int, progress: bool | Report) -> Transcription:
+        """A new analysis, which learns from the corrections if the board that it replaces did."""
+        sources, meta = self.sources(item), item.meta
+        if meta.get("relearned") and (lessons := saved_corrections(item.outputs.board, meta)):
+            return taught(item.audio, sources, lessons, threads, progress)
+        return analyse(item.audio, sources, threads, progress)
+
+    def found(self, result: Transcription) -> str:
+        notes = len(result.board.query(Note))
+        return f"{notes} note{'s' * (notes != 1)}"
 
 
-def analyse_anew(
-    audio: AudioFile,
-    outputs: Outputs,
-    sources: Sequence[KnowledgeSource],
-    jobs: int,
-    progress: bool | Report,
+@dataclass(frozen=True, kw_only=True)
+class Listening(Writing):
+    """An analysis that needs no notes. `name` begins its knowledge sources' names on the board."""
+
+    name: ClassVar[str]
+
+    @abstractmethod
+    def sources(self) -> Sequence[KnowledgeSource]:
+        """Every knowledge source from the recording to the results, configured."""
+
+    def check(self) -> None:
+        require_sought(choose_formats(self.formats), self.sources())
+
+    def reusable(self, item: Item) -> bool:
+        return bool(item.meta.get("analyses", {}).get(self.name) == digest(method(self.sources())))
+
+    def result(
+        self, item: Item, lock: ExitStack, threads: int, progress: bool | Report
+    ) -> Transcription:
+        if not self.force and self.reusable(item):
+            lock.enter_context(item.outputs.locked())
+            if saved := item.saved(force=False):
+                return saved
+        heard = analyse_aside(self.name, item.audio, self.sources(), threads, progress)
+        return joined(item, self.name, heard, lock, force=self.force)
+
+
+def joined(
+    item: Item, name: str, heard: Transcription, lock: ExitStack, *, force: bool
 ) -> Transcription:
-    """A new analysis, which learns from the corrections if the board that it replaces did."""
-    meta = outputs.meta
-    same = meta.get("audio", {}).get("hash") == audio.identity()["hash"]
-    if same and meta.get("relearned") and (lessons := saved_corrections(outputs.board, meta)):
-        return taught(audio, sources, lessons, jobs, progress)
-    return analyse(audio, sources, jobs, progress)
-
-
-def _named(paths: Iterable[str | os.PathLike[str]]) -> Iterator[tuple[Path, str]]:
-    """Each file once, with its NAME. A later file with the same one gets NAME-2, and so on."""
-    files: dict[str, Path] = {}
-    for path in paths:
-        files.setdefault(os.path.realpath(path), Path(path))
-    stems = {_folded(path.stem) for path in files.values()}
-    taken: set[str] = set()
-    for path in files.values():
-        name = path.stem
-        if _folded(name) in taken:
-            numbered = (f"{path.stem}-{number}" for number in count(2))
-            name = next(each for each in numbered if _folded(each) not in stems | taken)
-        taken.add(_folded(name))
-        yield path, name
-
-
-def _folded(name: str) -> str:
-    """The same for names that some file system takes to be the same."""
-    return unicodedata.normalize("NFD", name).casefold()
+    """The saved board, locked and as it is by now, with the analysis `name` from `heard` on it."""
+    lock.enter_context(item.outputs.locked())
+    if (whole := item.saved(force=force)) is None:
+        return heard
+    graft(whole.board, heard.board, name)
+    return whole

@@ -10,9 +10,10 @@ from earwitness.console import complain, printable, say
 from earwitness.formats import FORMATS
 
 if TYPE_CHECKING:
-    from earwitness.folder import Outcome
+    from earwitness.collection.job import Outcome
 
 DONE, BAD_INPUT, BAD_CALL, INTERRUPTED = 0, 1, 2, 130
+_AT_A_GLANCE = 5  # Files, whose own lines need no summary.
 
 # Paths are checked where they are used, so that a bad one is bad input and not a bad call.
 PATH = click.Path(path_type=Path, readable=False)
@@ -49,21 +50,44 @@ def format_option(purpose: str) -> Callable[[Callable[..., int]], Callable[..., 
     )
 
 
+def collection_options(command: Callable[..., int]) -> Callable[..., int]:
+    """What every analysis command takes: `audio`, `folder`, `jobs`, `cluster` and `force`."""
+    for option in (
+        force_option,
+        click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler to give the files to."),
+        click.option(
+            "--jobs",
+            metavar="N",
+            type=int,
+            help="Files at a time, or threads for one file.  [default: one a core, up to 4]",
+        ),
+        folder_option("."),
+        click.argument("audio", nargs=-1, required=True, type=PATH),
+    ):
+        command = option(command)
+    return command
+
+
 def report(outcomes: Iterable["Outcome"]) -> int:
-    """Say what became of each file, and give the exit status."""
-    status = DONE
+    """Say what became of each file, sum up a collection, and give the exit status."""
+    done, current, failed = 0, 0, []
     for each in outcomes:
-        if each.damage:
-            complain(f"warning: {each.audio}: {each.damage}")
+        for warning in each.warnings():
+            complain(f"warning: {each.audio}: {warning}")
         if each.error:
             complain(each.error)
-            status = BAD_INPUT
+            failed.append(str(each.audio))
         elif each.written:
-            notes = f"{each.notes} note{'s' * (each.notes != 1)}"
-            say(printable(f"{each.audio}: {notes} in {', '.join(map(str, each.written))}"))
+            say("\n".join(map(printable, each.lines())))
+            done += 1
         else:
             say(printable(f"{each.audio}: up to date"))
-    return status
+            current += 1
+    if (count := done + current + len(failed)) > (1 if failed else _AT_A_GLANCE):
+        names = f": {', '.join(sorted(failed))}" if failed else ""
+        counts = f"{done} done, {current} done before, {len(failed)} failed"
+        say(printable(f"{count} files: {counts}{names}"))
+    return BAD_INPUT if failed else DONE
 
 
 def as_json_text(data: object, indent: int | None = 2) -> str:

@@ -1,29 +1,31 @@
 """One recording's files in a folder: which of them are ours to replace, and writing them."""
 
-import hashlib
-import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from blackboard import BoardFileError, KnowledgeSource
 from blackboard.atomic import replacing
 from blackboard.locking import locked
+from blackboard.names import fitting
+from earwitness.aside import keep_analyses
+from earwitness.audio.file import AudioFile
 from earwitness.corrections.making import hold
 from earwitness.corrections.pending import save_board, saved_corrections, saved_meta
 from earwitness.corrections.record import Correction
-from earwitness.errors import CallError, OutputError, blaming, require_known
+from earwitness.errors import CallError, InTheWayError, OutputError, blaming, require_known
 from earwitness.formats import BOARD_SUFFIX, FORMATS
-from earwitness.provenance import file_hash
+from earwitness.provenance import digest, file_hash
 from earwitness.result import Transcription
-from earwitness.separation.record import keep_separation, only_separated
 from earwitness.settings import reachable
+
+_UNSAFE = dict.fromkeys([*range(32), *b'<>:"/\\|?*'], "_")  # On some file system.
 
 
 class Outputs:
-    """The files called `name` in `folder`, as they were when this was made.
+    """The files called `name` in `folder`, as they were when this was made or last looked.
 
     Their board is beside them, unless `board` says where. It records the hash of each file written
     from it. `intact` lists the formats whose files still have that hash, and `outdated` those of
@@ -31,49 +33,76 @@ class Outputs:
     """
 
     def __init__(self, folder: Path, name: str, board: Path | None = None) -> None:
-        self.folder, self.board = folder, board or folder / (name + BOARD_SUFFIX)
-        self.paths = {key: folder / (name + each.suffix) for key, each in FORMATS.items()}
+        self.folder, self.name = folder, name
+        self.board = board or folder / fitting(name, BOARD_SUFFIX)
+        self.look()
+
+    def path(self, key: str) -> Path:
+        """Where a format's file goes."""
+        return self.folder / fitting(self.name, FORMATS[key].suffix)
+
+    def look(self) -> None:
+        """See the files as they are now."""
         with blaming(self.board, OutputError):
             self.meta = saved_meta(self.board)
             record = self._record(self.meta) if self.meta else {}
             self._recorded = record.get("files", {})
             self.intact = [
                 key
-                for key, path in self.paths.items()
+                for key in FORMATS
                 if key in self._recorded
-                and path.is_file()
-                and file_hash(path) == self._recorded[key]
+                and self.path(key).is_file()
+                and file_hash(self.path(key)) == self._recorded[key]
             ]
         self.outdated = list(self.intact)
         with suppress(BoardFileError):
-            if record.get("state") == _state(self.meta, saved_corrections(self.board, self.meta)):
+            if self.intact and record.get("state") == _state(
+                self.meta, saved_corrections(self.board, self.meta)
+            ):
                 self.outdated = []
 
-    def check(self, audio: Mapping[str, Any], formats: Iterable[str], *, force: bool) -> None:
-        """Refuse to go on if writing `formats` for this audio would destroy something."""
-        ours = self.meta.get("audio", {}).get("hash") == audio.get("hash")
+    def is_of(self, audio: AudioFile) -> bool:
+        """Whether there is a board, and it was made from this audio."""
+        return "audio" in self.meta and self.meta["audio"].get("hash") == audio.identity()["hash"]
+
+    def check(self, audio: AudioFile | None, formats: Iterable[str], *, force: bool) -> None:
+        """Refuse to go on if writing `formats` would destroy something. `audio` is the board's own
+        if it is not given.
+        """
+        ours = audio is None or self.is_of(audio)
         causes = {}
         if not ours:
             causes[self.board] = "is the board of other audio" if self.meta else "already exists"
         for key in (key for key in formats if not (ours and key in self.intact)):
             edited = ours and key in self._recorded
-            causes[self.paths[key]] = "has been edited" if edited else "already exists"
-        refuse_to_replace(causes, audio, force=force)
+            causes[self.path(key)] = "has been edited" if edited else "already exists"
+        source = audio.path if audio else self.meta.get("audio", {}).get("path")
+        refuse_to_replace(causes, source, force=force)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other writers out of the board, and look at what they have done until now."""
+        make_folder(self.folder)
+        with locked(self.board):
+            self.look()
+            yield
 
     def write(self, result: Transcription, formats: Iterable[str]) -> list[Path]:
         """Write `formats` and the board. Nothing is replaced until all of them are on the disk.
 
-        The result first takes on the corrections of the board that it replaces, if that is of the
-        same audio, even those that another process made during the analysis.
+        The result first takes on the corrections, the other analyses and the records of the board
+        that it replaces, if that is of the same audio, even those that another process made during
+        the analysis.
         """
         meta = result.board.meta
-        with blaming(self.folder, OutputError), locked(self.board), ExitStack() as pending:
-            before = saved_meta(self.board)
+        with blaming(self.folder, OutputError), self.locked(), ExitStack() as pending:
+            before = self.meta
             if before.get("audio", {}).get("hash") != meta.get("audio", {}).get("hash"):
                 before = {"audio": meta.get("audio", {})}
             hold(result, saved_corrections(self.board, before))
-            meta["exports"] = before.get("exports", {})
-            keep_separation(result.board, self.board, before)
+            keep_analyses(result.board, self.board, before)
+            for name in before.keys() & {"exports", "files", "stems"}:
+                meta[name] = before[name] | meta.get(name, {})
             written = self.render(result, formats, pending)
             save_board(result.board, self.board)
         return [*written, self.board]
@@ -82,17 +111,24 @@ class Outputs:
         self, result: Transcription, formats: Iterable[str], pending: ExitStack
     ) -> list[Path]:
         """Write `formats` and the outdated files. They take their places as `pending` closes."""
-        record = self._record(result.board.meta)
-        keys = list(dict.fromkeys([*formats, *self.outdated]))
-        if only_separated(result.board.meta):  # Refreshing a file of notes would empty it.
-            keys = [key for key in keys if not FORMATS[key].holds]
+        record, state = (
+            self._record(result.board.meta),
+            _state(result.board.meta, result.corrections),
+        )
+        # Refreshing a file about something that nobody has looked for would empty it.
+        sought = {
+            "",
+            *(kind for each in result.board.declarations.values() for kind in each.writes),
+        }
+        stale = self.intact if record.get("state") != state else []
+        keys = list(dict.fromkeys([*(k for k in stale if FORMATS[k].holds in sought), *formats]))
         for key in keys:
-            with blaming(self.paths[key], OutputError):
-                scratch = pending.enter_context(replacing(self.paths[key]))
+            with blaming(self.path(key), OutputError):
+                scratch = pending.enter_context(replacing(self.path(key)))
                 scratch.write_bytes(FORMATS[key].render(result))
                 record.setdefault("files", {})[key] = file_hash(scratch)
-        record["state"] = _state(result.board.meta, result.corrections)
-        return [self.paths[key] for key in keys]
+        record["state"] = state
+        return list(map(self.path, keys))
 
     def _record(self, meta: dict[str, Any]) -> dict[str, Any]:
         """The part of a board's `meta` that is about this folder."""
@@ -102,16 +138,38 @@ class Outputs:
         return record
 
 
-def refuse_to_replace(causes: Mapping[Path, str], audio: Mapping[str, Any], *, force: bool) -> None:
+def make_folder(folder: Path) -> None:
+    """Make a folder for results, if it is missing."""
+    with blaming(f"{folder}: cannot write there", OutputError):
+        folder.mkdir(parents=True, exist_ok=True)
+
+
+def stem_path(prefix: Path, name: str) -> Path:
+    """`PREFIX.NAME.wav`. A user can name a part."""
+    return prefix.parent / fitting(prefix.name, f".{name.translate(_UNSAFE)}.wav")
+
+
+def files_of(folder: Path, name: str) -> set[Path]:
+    """Every file that the board called `name` has written beside itself, edited or not."""
+    meta = saved_meta(folder / (name + BOARD_SUFFIX))
+    suffixes = (FORMATS[key].suffix for key in meta.get("files", ()) if key in FORMATS)
+    stems = (stem for each in meta.get("stems", {}).values() for stem in each["files"])
+    return {
+        *(folder / fitting(name, suffix) for suffix in suffixes),
+        *(stem_path(folder / name, stem) for stem in stems),
+    }
+
+
+def refuse_to_replace(causes: Mapping[Path, str], audio: Path | str | None, *, force: bool) -> None:
     """Stop at the first of these paths that exists, and give its cause, unless `force` allows."""
     for path in filter(os.path.lexists, causes):
         if path.is_dir():
-            raise OutputError(f"{path} is a folder")
+            raise InTheWayError(f"{path} is a folder")
         with suppress(OSError):
-            if audio.get("path") and path.samefile(audio["path"]):
-                raise OutputError(f"{path} is the audio itself: choose another folder")
+            if audio and path.samefile(audio):
+                raise InTheWayError(f"{path} is the audio itself: choose another folder")
         if not force:
-            raise OutputError(f"{path} {causes[path]}: move it, or replace it with --force")
+            raise InTheWayError(f"{path} {causes[path]}: move it, or replace it with --force")
 
 
 def choose_formats(formats: Sequence[str]) -> list[str]:
@@ -137,5 +195,6 @@ def require_sought(formats: Iterable[str], sources: Sequence[KnowledgeSource]) -
 def _state(meta: Mapping[str, Any], corrections: Iterable[Correction]) -> str:
     """A hash of all that decides a board's results."""
     method = [meta.get(name) for name in ("settings", "versions", "relearned")]
-    state = json.dumps([method, [each.to_dict() for each in corrections]], sort_keys=True)
-    return hashlib.sha256(state.encode()).hexdigest()
+    # The first release knew of no other analyses, and its records must still match.
+    others = [meta["analyses"]] if "analyses" in meta else []
+    return digest(method, [each.to_dict() for each in corrections], *others)

@@ -21,6 +21,11 @@ def file_hash(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def digest(*state: object) -> str:
+    """The SHA-256 of JSON data."""
+    return hashlib.sha256(json.dumps(state, sort_keys=True).encode()).hexdigest()
+
+
 def record_origin(board: Blackboard, audio: "Audio", sources: Iterable[KnowledgeSource]) -> None:
     """Note on a board the audio that has been read onto it, and the method that analyses it."""
     damage = "; ".join(sorted(audio.damage))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from blackboard import Blackboard, Hypothesis, KnowledgeSource
 from blackboard.atomic import replacing
 from earwitness.account import Account, account_at, account_of, account_of_kind
+from earwitness.aside import require_transcribed
 from earwitness.corrections import making, review
 from earwitness.corrections.naming import Listed
 from earwitness.corrections.pending import latest_corrections, read_pending, save_board
@@ -15,7 +16,6 @@ from earwitness.corrections.record import Correction, corrections_on
 from earwitness.corrections.report import Changes, Snapshot
 from earwitness.errors import CallError, OutputError, blaming
 from earwitness.formats import BOARD_SUFFIX, format_of
-from earwitness.separation.record import require_transcribed
 from knowledge_sources.parts.roster import part_names, parts_on
 from knowledge_sources.vocabulary import TYPES, Beat, Chord, Key, Note, Part, Recording
 
@@ -60,6 +60,7 @@ class Transcription:
     @property
     def notes(self) -> list[TranscribedNote]:
         """The notes that stand on the board now, by onset and then by pitch."""
+        require_transcribed(self.board.meta)
         found = self.board.query(Note)
         parts = part_names(self.board, found)
         notes = (

@@ -1,6 +1,6 @@
 """Audio in a file, decoded by FFmpeg through PyAV."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, cast
@@ -14,6 +14,11 @@ from earwitness.errors import AudioError, blaming
 from earwitness.provenance import file_hash
 from knowledge_sources.units import RATE, Floats
 
+_SOUND = "3ga aac ac3 aif aifc aiff alac amr ape au bwf caf dff dsf dts eac3 flac m4a m4b mka mp2 "
+_SOUND += "mp3 mpc oga ogg opus rf64 snd spx tta w64 wav wave weba wma wv"
+_VIDEO = "3gp asf avi flv m2ts m4v mkv mov mp4 mpeg mpg mts ogv webm wmv"
+SUFFIXES = frozenset(f".{each}" for each in f"{_SOUND} {_VIDEO}".split())
+"""Of the files that are taken from a folder. One that is named may have any suffix."""
 # FFmpeg may open local files only, and none of the formats that lead on to other files.
 _ONE_LOCAL_FILE = {
     "protocol_whitelist": "file",
@@ -24,27 +29,36 @@ _CUT_SHORT = "it ends sooner than its header says"
 
 
 class AudioFile(Audio):
-    """The main audio stream of a sound or video file."""
+    """The main audio stream of a sound or video file.
 
-    def __init__(self, path: Path) -> None:
+    `known` is an earlier `identity`, which saves reading the file again if it has not been touched.
+    """
+
+    def __init__(self, path: Path, known: Mapping[str, Any] | None = None) -> None:
         super().__init__(str(path))
-        self._path = path
+        self.path = path
         with blaming(path, AudioError):
-            size = path.stat().st_size
+            status = path.stat()
             if not path.is_file():
                 self.refuse("it is a folder" if path.is_dir() else "it is not a regular file")
-            if not size:
+            if not status.st_size:
                 self.refuse("the file is empty")
-            self._identity = {"path": str(path.resolve()), "hash": file_hash(path)}
+            stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+            self._identity: dict[str, Any] = {"path": str(path.resolve()), "stamp": stamp}
+        if known and self._identity.items() <= known.items():
+            self._identity["hash"] = known["hash"]
 
     def identity(self) -> dict[str, Any]:
+        if "hash" not in self._identity:
+            with blaming(self.path, AudioError):
+                self._identity["hash"] = file_hash(self.path)
         return self._identity
 
     def blocks(self) -> Iterator[Floats]:
         try:
             # The prefix keeps a name with a colon from being taken for an address.
             with av.open(
-                f"file:{self._path}", "r", options=_ONE_LOCAL_FILE, metadata_errors="ignore"
+                f"file:{self.path}", "r", options=_ONE_LOCAL_FILE, metadata_errors="ignore"
             ) as container:
                 yield from self._decoded(container)
         except av.FFmpegError as error:
@@ -60,6 +74,7 @@ class AudioFile(Audio):
         self.check_layout(stream.rate, channels)
         self.seconds = float((stream.duration or 0) * (stream.time_base or 0))
         self.check_length(self.seconds)
+        self.identity()  # After the limits, so that a refusal never waits for the hash.
 
         # Files that were joined end to end can change their rate or channels midway.
         for setup, run in groupby(self._frames(container, stream), _setup):

@@ -1,42 +1,27 @@
 """`earwitness separate`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
 import earwitness
-from earwitness.console import complain, printable, say
-from earwitness.options import DONE, PATH, folder_option, force_option
+from earwitness.options import PATH, collection_options, report
+from earwitness.separation.request import AUTO, METHODS
 
 
 @click.command()
-@click.argument("audio", type=PATH)
-@folder_option(".")
+@collection_options
 @click.option(
     "--method",
     metavar="NAME",
-    default="auto",
+    default=AUTO,
     show_default=True,
-    help="ica, for several microphones; parts, which follows the notes; or auto.",
+    help="".join(f"{name}, {each.purpose}; " for name, each in METHODS.items()) + f"or {AUTO}.",
 )
 @click.option("--sources", metavar="N", type=int, help="How many there are.  [default: found]")
-@click.option("--model", metavar="MODEL", type=PATH, help="Instruments from `learn instrument`.")
-@force_option
-def separate(audio: Path, folder: Path, **options: Any) -> int:
-    """Write one WAV file for each talker or player in AUDIO, and its board."""
-    done = earwitness.separate_file(audio, folder, progress=True, **options)
-    if done.damage:
-        complain(f"warning: {audio}: {done.damage}")
-    for name in done.unheard:
-        complain(f"warning: {audio}: {name} is not in the first channel, so its stem is silent")
-    if not done.written:
-        say(printable(f"{audio}: up to date"))
-        return DONE
-    others = ", ".join(str(path) for path in done.written if path not in done.stems.values())
-    because = f" (ICA declined: {done.declined})" if done.declined else ""
-    say(printable(f"{audio}: separated by {done.method}{because}; wrote {others} and"))
-    for name, path in done.stems.items():
-        about = "  [{}] belief {:.2f}".format(*done.beliefs[name]) if name in done.beliefs else ""
-        say(printable(f"  {path}{about}"))
-    return DONE
+@click.option("--model", metavar="MODEL", type=PATH, help="A model for the method, from `learn`.")
+def separate(audio: Sequence[Path], folder: Path, **options: Any) -> int:
+    """Write one WAV file for each talker or player in each AUDIO file, and its board."""
+    return report(earwitness.separate_files(audio, folder, progress=True, **options))

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from blackboard import Blackboard
+from earwitness.aside import require_transcribed
 from earwitness.corrections.naming import Listed, find_chord, find_note
 from earwitness.corrections.record import Correction, Premise, corrections_on
 from earwitness.corrections.report import Changes, Snapshot
 from earwitness.errors import CallError, require_known
-from earwitness.separation.record import require_transcribed
 from knowledge_sources.parts.roster import membership_of
 from knowledge_sources.units import KEYS, LOWEST_KEY, note_name, parse_pitch
 from knowledge_sources.vocabulary import TILE, Chord, Note, Placing, Recording, Relabelling, Ruling

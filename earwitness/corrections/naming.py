@@ -4,8 +4,8 @@ from typing import Protocol, TypeVar
 
 from blackboard import Blackboard, NotOnBoardError, Span
 from earwitness.account import note_at, pitch_number
+from earwitness.aside import require_transcribed
 from earwitness.errors import CallError
-from earwitness.separation.record import require_transcribed
 from knowledge_sources.units import note_name
 from knowledge_sources.vocabulary import Chord, Note
 

@@ -12,6 +12,7 @@ from typing import Any
 from blackboard import Blackboard, BoardFileError
 from blackboard.atomic import replacing
 from blackboard.locking import locked
+from blackboard.names import fitting
 from blackboard.storage import read_meta
 from earwitness.corrections.record import Correction
 from earwitness.errors import OutputError, blaming
@@ -19,7 +20,8 @@ from earwitness.errors import OutputError, blaming
 
 def pending_path(board: str | os.PathLike[str]) -> Path:
     """Where a board's pending corrections are."""
-    return Path(os.path.realpath(board) + ".corrections")
+    real = Path(os.path.realpath(board))
+    return real.parent / fitting(real.name, ".corrections")
 
 
 def write_pending(board: Path, meta: Mapping[str, Any], corrections: Iterable[Correction]) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from blackboard import Blackboard, KnowledgeSource
 from blackboard.journal import PREMISE
 from earwitness.analysis import analyse, fire_all, working_on
+from earwitness.aside import analysis_of, carry_analyses
 from earwitness.audio.file import AudioFile
 from earwitness.audio.stream import Audio
 from earwitness.corrections.reasoning import post_corrections
@@ -35,6 +36,7 @@ def relearn(
         heard, board = _audio(old, audio), _unrepeatable(old, result.sources)
         learned = taught(heard, result.sources, result.corrections, jobs, progress, board)
         board.meta = old.meta | {name: board.meta[name] for name in ("versions", "audio")}
+        carry_analyses(old, board)  # Afterwards, as their saved spectra cannot be read.
     learned.board.meta["relearned"] = old.meta.get("relearned", 0) + 1
     return learned
 
@@ -64,6 +66,7 @@ def _with_learners(sources: Sequence[KnowledgeSource]) -> list[KnowledgeSource]:
 def _unrepeatable(old: Blackboard, sources: Sequence[KnowledgeSource]) -> Blackboard:
     """A new board, with the claims of the knowledge sources that are not at hand to fire again."""
     board, redone = Blackboard(), {PREMISE, *(source.name for source in sources)}
+    redone |= {name for name in old.declarations if analysis_of(name, old.meta)}
     board.declarations = {name: d for name, d in old.declarations.items() if name not in redone}
     for activation in old.activations():
         if activation.source not in redone and (entry := old.outcome(activation)):

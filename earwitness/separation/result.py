@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -10,33 +10,59 @@ from typing import ClassVar
 
 import numpy as np
 
-from blackboard import Blackboard, Hypothesis
+from blackboard import Blackboard, Hypothesis, KnowledgeSource
 from blackboard.atomic import replacing
 from earwitness.account import Account
-from earwitness.errors import OutputError, blaming, require_known
+from earwitness.errors import AudioError, OutputError, blaming, require_known
+from earwitness.outputs import stem_path
 from earwitness.result import Transcription
 from earwitness.separation.native import Native
-from earwitness.separation.wav import stem_path, write_stems
-from knowledge_sources.parts.roster import parts_on
-from knowledge_sources.parts.stems import part_stems, stem_names
-from knowledge_sources.separation.stems import source_stems
+from earwitness.separation.request import Request
+from earwitness.separation.wav import write_stems
 from knowledge_sources.units import Floats
-from knowledge_sources.vocabulary import Source, Unmixing
 
-_UNHEARD = 40.0  # Decibels under the loudest source.
+
+class DeclinedError(AudioError):
+    """A method does not apply to the recording, for a `reason`."""
+
+    def __init__(self, name: str, method: str, reason: str) -> None:
+        super().__init__(f"{name}: {method} declined: {reason}")
+        self.reason = reason
 
 
 class Separation(ABC):
     """The stems of a recording, and the `board` on which they were reasoned out.
 
     `analysis` is that board as a `Transcription`. `method` made them. `declined` says why ICA
-    did not, if it was tried first.
+    did not, if it was tried first. A method that `follows_notes` works on the transcription.
     """
 
     method: ClassVar[str]
+    follows_notes: ClassVar[bool] = False
 
-    def __init__(self, analysis: Transcription, audio: Native, declined: str = "") -> None:
-        self.analysis, self._audio, self.declined = analysis, audio, declined
+    def __init__(self, analysis: Transcription, audio: Native) -> None:
+        self.analysis, self._audio, self.declined = analysis, audio, ""
+
+    @classmethod
+    @abstractmethod
+    def knowledge(cls, request: Request) -> Sequence[KnowledgeSource]:
+        """Every knowledge source from the recording to the result. A bad request raises."""
+
+    @classmethod
+    def foreseen(cls, request: Request) -> Sequence[str]:
+        """The stems that there are sure to be, so that a file in the way costs no analysis."""
+        return ()
+
+    @classmethod
+    def analysis_name(cls) -> str:
+        """What begins the names of the method's knowledge sources on a board."""
+        return cls.method
+
+    def require_found(self, request: Request) -> None:
+        """Raise `DeclinedError`, with the reason, if the board gives no stems."""
+        if not self.names:
+            declined = (each.reason for each in self.board.journal if each.event == "declined")
+            raise DeclinedError(self._audio.name, self.method, next(declined, "nothing is heard"))
 
     @property
     def board(self) -> Blackboard:
@@ -89,44 +115,3 @@ class Separation(ABC):
 
     def __repr__(self) -> str:
         return f"<Separation by {self.method}: {', '.join(self.names)}>"
-
-
-class IcaSeparation(Separation):
-    """Sources as the first microphone heard them."""
-
-    method = "ica"
-
-    @property
-    def _sources(self) -> list[Source]:
-        return sorted(self.board.query(Source), key=lambda source: source.name)
-
-    @property
-    def sources(self) -> dict[str, Hypothesis]:
-        return {source.name: source for source in self._sources}
-
-    @property
-    def unheard(self) -> tuple[str, ...]:
-        loudest, *others = self._sources
-        return tuple(each.name for each in others if each.level < loudest.level - _UNHEARD)
-
-    def blocks(self) -> Iterator[Floats]:
-        filters = self.board.query(Unmixing).first().filters
-        ordered = filters[:, [source.output for source in self._sources]]
-        return (each[..., None] for each in source_stems(self._audio.blocks(), self.rate, ordered))
-
-
-class PartSeparation(Separation):
-    """Each part in every channel, and a residual."""
-
-    method = "parts"
-
-    @property
-    def sources(self) -> dict[str, Hypothesis]:
-        return {part.name: part for part in parts_on(self.board)}
-
-    @property
-    def names(self) -> list[str]:
-        return stem_names(self.board)
-
-    def blocks(self) -> Iterator[Floats]:
-        return part_stems(self.board, self._audio.blocks(), self.rate)

@@ -1,7 +1,6 @@
 """Stems as WAV files. They hold floats, so that they add up exactly and never clip."""
 
 import os
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -11,12 +10,6 @@ import soundfile
 from knowledge_sources.units import Floats
 
 _MOST_BYTES = 2**32 - 2**24  # Of a plain WAV file, with room to spare. RF64 has no limit.
-_UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]')  # On some file system. A user can name a part.
-
-
-def stem_path(prefix: Path, name: str) -> Path:
-    """`PREFIX.NAME.wav`."""
-    return Path(f"{prefix}.{_UNSAFE.sub('_', name)}.wav")
 
 
 def write_stems(

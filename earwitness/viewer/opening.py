@@ -6,12 +6,13 @@ from pathlib import Path
 
 from blackboard.storage import read_meta
 from earwitness.analysis import analyse
+from earwitness.aside import require_transcribed, transcribed
 from earwitness.audio.file import AudioFile
-from earwitness.errors import CallError, OutputError, blaming
+from earwitness.collection.job import require_writable
+from earwitness.errors import CallError, OutputError
 from earwitness.locating import is_board
 from earwitness.outputs import Outputs
 from earwitness.progress import Report
-from earwitness.separation.record import only_separated, require_transcribed
 from earwitness.settings import choose_jobs, choose_sources
 from earwitness.viewer.server import Viewer
 from earwitness.viewer.session import Session
@@ -50,11 +51,10 @@ def view(
 def _board_of(path: Path, folder: Path, progress: bool | Report) -> Path:
     """A board that is already transcribed is used as it is, whatever its settings."""
     audio, outputs = AudioFile(path), Outputs(folder, path.stem)
-    ours = outputs.meta.get("audio", {}).get("hash") == audio.identity()["hash"]
+    ours = outputs.is_of(audio)
     if not ours and os.path.lexists(outputs.board):
         raise OutputError(f"{outputs.board} is not this audio's: choose another folder with -o")
-    if not ours or only_separated(outputs.meta):
-        with blaming(f"{folder}: cannot write there", OutputError):
-            folder.mkdir(parents=True, exist_ok=True)
+    if not ours or not transcribed(outputs.meta):
+        require_writable(folder)
         outputs.write(analyse(audio, choose_sources(), choose_jobs(None), progress), [])
     return outputs.board

@@ -3,17 +3,15 @@
 from collections.abc import Sequence
 
 from blackboard import Blackboard, KnowledgeSource
+from earwitness.analysis import post_recording, working_on
 from earwitness.audio.file import AudioFile
-from earwitness.errors import OutputError, blaming
 from earwitness.provenance import record_origin
-from knowledge_sources.spectrum.recording import recording_tiles
 
 
 def premises(audio: AudioFile, sources: Sequence[KnowledgeSource]) -> Blackboard:
     """A board with the recording on it, and nothing reasoned yet."""
     board = Blackboard()
-    with blaming(f"{audio.name}: cannot use the temporary folder", OutputError):
-        for tile in recording_tiles(audio.blocks()):
-            board.post(tile)
+    with working_on(audio.name, progress=False) as report:
+        post_recording(board, audio, report)
     record_origin(board, audio, sources)
     return board

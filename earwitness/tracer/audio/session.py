@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from blackboard import Blackboard, Hypothesis, KnowledgeSource, NotOnBoardError
+from earwitness.aside import analysis_of, require_transcribed, transcribed, what_was_done
 from earwitness.corrections.reasoning import post_corrections
 from earwitness.errors import AudioError, CallError
 from earwitness.locating import audio_of
 from earwitness.provenance import method
 from earwitness.result import Transcription
-from earwitness.separation.record import PREFIX, only_separated, require_transcribed
 from earwitness.tracer.audio.origin import premises
 from earwitness.tracer.layout import counted
 from earwitness.tracer.selection import Selection
@@ -51,8 +51,8 @@ class AudioSession(Session):
             yield f"{about}, live, with {sources}."
         else:
             notes = counted(len(result.board.query(Note)), "note")
-            if only_separated(result.board.meta):
-                notes = "separated but not transcribed"
+            if not transcribed(result.board.meta):
+                notes = f"{what_was_done(result.board.meta)} but not transcribed"
             yield f"{about}, {notes}, at the last of {len(result.board.journal)} saved steps."
             yield f"A saved board keeps no agendas, samples or spectra. {self._remedy()}"
         if result.damage:
@@ -110,7 +110,7 @@ class AudioSession(Session):
 
     def _caveats(self, sources: Sequence[KnowledgeSource]) -> Iterator[str]:
         board = self.main.board
-        recorded = {name for name in board.declarations if not name.startswith(PREFIX)}
+        recorded = {name for name in board.declarations if not analysis_of(name, board.meta)}
         if absent := sorted(recorded - {source.name for source in sources}):
             yield f"These are not in this release, and cannot fire: {', '.join(absent)}."
         if board.meta.get("versions") != method([])["versions"]:

@@ -1,0 +1,43 @@
+"""The knowledge sources of a command that builds on a transcription, and of those that follow it.
+
+`meta["added"]` names the ones that have joined a board's profile for good.
+"""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from blackboard import KnowledgeSource
+from earwitness.errors import CallError
+from earwitness.settings import choose_sources
+from knowledge_sources.catalogue import PROFILES
+from knowledge_sources.notes.judge.verdict import judge
+
+ADDED = "added"
+
+
+def sources_with(added: Collection[str], choice: Mapping[str, Any]) -> list[KnowledgeSource]:
+    """What `choose_sources` gives for the keywords in `choice`, and the `added` ones as well."""
+    if not added:
+        return choose_sources(**choice)
+    listed = {source.name for source in PROFILES.get(choice.get("profile", "default"), ())}
+    extra = [each for each in PROFILES["full"] if each.name in added and each.name not in listed]
+    return choose_sources(extra=extra, **choice)
+
+
+def board_sources(
+    meta: Mapping[str, Any], added: Collection[str], choice: Mapping[str, Any]
+) -> list[KnowledgeSource] | None:
+    """A board's own with its settings, and the `added` ones. None if it has no notes of ours.
+
+    The `parts` and the `model` in `choice` take the place of the board's.
+    """
+    if judge.name not in (settings := meta.get("settings", {})):
+        return None
+    shipped = [source.name for source in PROFILES["full"]]
+    without = [name for name in shipped if name not in settings and name not in added]
+    config = {name: settings[name] for name in shipped if name in settings}
+    wanted: dict[str, Any] = {key: choice.get(key) for key in ("parts", "model")}
+    try:
+        return choose_sources(without, config, profile="full", **wanted)
+    except CallError:  # Another release's settings may no longer be ours.
+        return None
