@@ -2,7 +2,7 @@
 
 import subprocess
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ import soundfile
 import soxr
 from threadpoolctl import threadpool_limits
 
-from blackboard import Blackboard
+from blackboard import Blackboard, KnowledgeSource
 from blackboard.journal import time_spent
 from knowledge_sources.harmony import HARMONY
 from knowledge_sources.rhythm import RHYTHM
@@ -81,13 +81,13 @@ def pieces(shared: Path, cache: Path, font: Path, *, pop909: bool) -> Iterator[P
             )
 
 
-def listen(audio: Path) -> Blackboard:
-    """A board with a recording's chords, keys and beats."""
+def listen(audio: Path, sources: Sequence[KnowledgeSource] = (*HARMONY, *RHYTHM)) -> Blackboard:
+    """A board with what `sources` make of a recording's spectra: its chords, keys and beats."""
     samples, rate = soundfile.read(audio, dtype="float32", always_2d=True)
     board = Blackboard()
     for tile in recording_tiles([soxr.resample(samples, rate, RATE)]):
         board.post(tile)
-    Scheduler(board, [downmix, tuning, spectrum, *HARMONY, *RHYTHM]).run()
+    Scheduler(board, [downmix, tuning, spectrum, *sources]).run()
     return board
 
 

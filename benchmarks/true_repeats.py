@@ -29,13 +29,13 @@ def track_notes(score: Path) -> list[tuple[str, Floats]]:
     """Each track that plays: its name, and rows of onset, offset, pitch and channel."""
     file = mido.MidiFile(score)
     timed = [(np.cumsum([each.time for each in track]), track) for track in file.tracks]
-    changes = [(0, 500_000)] + sorted(
+    changes = sorted(
         (tick, each.tempo)
         for ticks, track in timed
         for tick, each in zip(ticks, track, strict=True)
         if each.type == "set_tempo"
     )
-    marks, tempos = np.array(changes, float).T
+    marks, tempos = np.array([(0, 500_000), *changes], float).T
     marks = np.append(marks, 2.0**40)
     seconds = np.append(0, np.cumsum(np.diff(marks) * tempos)) / 1e6 / file.ticks_per_beat
     tracks = []

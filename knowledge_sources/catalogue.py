@@ -27,6 +27,7 @@ from knowledge_sources.notes.second_round.second_look import second_look
 from knowledge_sources.parts.knowledge import PARTS
 from knowledge_sources.relabelling import relabelled_chords
 from knowledge_sources.rhythm import RHYTHM
+from knowledge_sources.rhythm.drums import DRUMS
 from knowledge_sources.separation import SEPARATION
 from knowledge_sources.spectrum.downmix import downmix
 from knowledge_sources.spectrum.onsets import onsets
@@ -78,6 +79,7 @@ PROFILES: dict[str, tuple[KnowledgeSource, ...]] = {
         plca.plca.configured(least_doubt=0.0, most_doubt=1e6, glance=False),
         *_SECOND_ROUND,
         *SEPARATION,
+        *DRUMS,
     ),
 }
 """Who may work on a tile, and how much doubt it takes. No profile depends on the clock."""

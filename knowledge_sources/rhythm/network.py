@@ -23,14 +23,20 @@ def _convolve(model: Model, name: str, frames: Floats, dilation: int) -> Floats:
     return result
 
 
+def dilated_stack(inputs: Floats, model: Model, dilations: tuple[int, ...]) -> Floats:
+    """(frames, measures) through a model's residual layers, as (frames, outputs)."""
+    state = _convolve(model, "entry", inputs, 1)
+    for layer, dilation in enumerate(dilations):
+        heard = np.maximum(_convolve(model, f"wide.{layer}", state, dilation), 0)
+        state += _convolve(model, f"mix.{layer}", heard, 1)
+    return _convolve(model, "exit", state, 1)
+
+
 def beat_log_odds(inputs: Floats, model: Model) -> Floats:
     """For (frames, measures), the log-odds of a beat, and that such a beat is a downbeat."""
     result = np.empty((len(inputs), 2), np.float32)
     for first in range(0, len(inputs), _BLOCK):
         lead = min(first, _REACH)
-        state = _convolve(model, "entry", inputs[first - lead : first + _BLOCK + _REACH], 1)
-        for layer, dilation in enumerate(DILATIONS):
-            heard = np.maximum(_convolve(model, f"wide.{layer}", state, dilation), 0)
-            state += _convolve(model, f"mix.{layer}", heard, 1)
-        result[first : first + _BLOCK] = _convolve(model, "exit", state, 1)[lead:][:_BLOCK]
+        heard = dilated_stack(inputs[first - lead : first + _BLOCK + _REACH], model, DILATIONS)
+        result[first : first + _BLOCK] = heard[lead:][:_BLOCK]
     return result

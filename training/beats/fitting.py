@@ -13,15 +13,16 @@ from knowledge_sources.fitted import Model
 from knowledge_sources.harmony.chroma import fold, pitch_bands
 from knowledge_sources.rhythm.accents import CHANGES, LEVELS, measure_accents
 from knowledge_sources.rhythm.beats import MEASURES, find_beats, network_inputs
+from knowledge_sources.rhythm.network import DILATIONS
 from knowledge_sources.spectrum.stft import LONG, MEDIUM, SHORT, magnitudes
 from knowledge_sources.units import FPS, Floats, Ints
-from training.beats.model import BeatNetwork
+from training.beats.model import DilatedStack
 from training.chords.descent import descend
 from training.chords.material import Example
 from training.sounds.score import pick, wander
 
 STEPS = 7000
-_BATCH, _FRAMES = 6, 900
+_CHANNELS, _BATCH, _FRAMES = 32, 6, 900
 _SPREAD = 1.2  # The standard deviation of a beat's target, in frames.
 _TOLERANCE = 0.07
 
@@ -67,7 +68,8 @@ def _excerpt(rng: Generator, song: Labelled) -> tuple[Floats, Floats]:
 def fit_network(songs: Sequence[Labelled], steps: int = STEPS) -> dict[str, Floats]:
     """The network's layers."""
     torch.manual_seed(0)
-    rng, network = np.random.default_rng(0), BeatNetwork()
+    rng = np.random.default_rng(0)
+    network = DilatedStack(songs[0].inputs.shape[1], _CHANNELS, 2, DILATIONS)
 
     def loss() -> torch.Tensor:
         batch = zip(*(_excerpt(rng, pick(rng, songs)) for _ in range(_BATCH)), strict=True)

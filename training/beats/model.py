@@ -1,13 +1,10 @@
-"""The beat network in PyTorch, for training."""
+"""The beat and drum networks in PyTorch, for training."""
 
 import torch
 from torch import Tensor, nn
 
-from knowledge_sources.rhythm.accents import CHANGES, MEASURES
-from knowledge_sources.rhythm.network import DILATIONS, TAPS
+from knowledge_sources.rhythm.network import TAPS
 from knowledge_sources.units import Floats
-
-_CHANNELS = 32
 
 
 class Convolution(nn.Conv2d):
@@ -18,15 +15,17 @@ class Convolution(nn.Conv2d):
         super().__init__(inputs, outputs, (1, taps), padding=padding, dilation=(1, dilation))
 
 
-class BeatNetwork(nn.Module):
-    """From (songs, frames, measures) to the log-odds of a beat and of its being a downbeat."""
+class DilatedStack(nn.Module):
+    """From (songs, frames, measures) to (songs, frames, outputs)."""
 
-    def __init__(self) -> None:
+    def __init__(
+        self, measures: int, channels: int, outputs: int, dilations: tuple[int, ...]
+    ) -> None:
         super().__init__()
-        self.entry = Convolution(MEASURES + CHANGES, _CHANNELS, TAPS)
-        self.wide = nn.ModuleList(Convolution(_CHANNELS, _CHANNELS, TAPS, d) for d in DILATIONS)
-        self.mix = nn.ModuleList(Convolution(_CHANNELS, _CHANNELS) for _ in DILATIONS)
-        self.exit = Convolution(_CHANNELS, 2)
+        self.entry = Convolution(measures, channels, TAPS)
+        self.wide = nn.ModuleList(Convolution(channels, channels, TAPS, d) for d in dilations)
+        self.mix = nn.ModuleList(Convolution(channels, channels) for _ in dilations)
+        self.exit = Convolution(channels, outputs)
 
     def forward(self, inputs: Tensor) -> Tensor:
         state = self.entry(inputs[:, None].permute(0, 3, 1, 2))
@@ -35,7 +34,7 @@ class BeatNetwork(nn.Module):
         return torch.transpose(self.exit(state)[:, :, 0], 1, 2)
 
     def arrays(self) -> dict[str, Floats]:
-        """The weights as `beat_log_odds` reads them."""
+        """The weights as `dilated_stack` reads them."""
         arrays = {}
         for name, layer in self.named_modules():
             if isinstance(layer, Convolution) and layer.bias is not None:

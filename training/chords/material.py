@@ -43,6 +43,11 @@ def held_out(number: int) -> bool:
     return number // len(_ROUND) % 10 == 3
 
 
+def drumless(number: int) -> bool:
+    """Whether a song is of a kind that never has drums."""
+    return _ROUND[number % len(_ROUND)] in (songs.classical, songs.guitar, songs.no_music)
+
+
 def _example(song: songs.Song) -> Example:
     level = channel_weights([song.audio[:, None]])
     audio = (song.audio if level is None else song.audio * level).astype(np.float16)

@@ -38,7 +38,7 @@ def _volume(rng: Generator, usual: int) -> int:
     return int(np.clip(rng.normal(usual, 13), 45, 127))
 
 
-class _Band:
+class Band:
     """Players who change their figures, and come and go, from one section to the next."""
 
     def __init__(self, rng: Generator, chart: Chart, looseness: float) -> None:
@@ -92,8 +92,9 @@ class _Band:
         return Song(recorded(rng, audio, antique=rng.random() < antique), self._chart)
 
 
-def band(rng: Generator, library: Library) -> Song:
-    players = _Band(rng, compose(rng, classical=False), pick(rng, (0, 0.004, 0.009)))
+def pitched_band(rng: Generator, chart: Chart) -> Band:
+    """A band without its drummer or its tune."""
+    players = Band(rng, chart, pick(rng, (0, 0.004, 0.009)))
     if rng.random() < 0.12:  # Only the tune and the key say whether these are major or minor.
         players.join(players.notes((parts.power_chords,)), (29, 30), 100)
     else:
@@ -101,12 +102,17 @@ def band(rng: Generator, library: Library) -> Song:
         players.join(players.notes(figures), _KEYS + _GUITARS, 85)
     players.join(players.notes((parts.bass_line,), 0.9), _BASSES, 105)
     players.backing()
+    return players
+
+
+def band(rng: Generator, library: Library) -> Song:
+    players = pitched_band(rng, compose(rng, classical=False))
     players.drums(0.75)
     return players.record(library, players.notes((parts.tune,), 0.8), 0.3)
 
 
 def guitar(rng: Generator, library: Library) -> Song:
-    players = _Band(rng, compose(rng, classical=False), rng.uniform(0.004, 0.02))
+    players = Band(rng, compose(rng, classical=False), rng.uniform(0.004, 0.02))
     if rng.random() < 0.6:
         notes = players.notes((parts.strum, parts.strum, parts.arpeggio))
     else:
@@ -117,7 +123,7 @@ def guitar(rng: Generator, library: Library) -> Song:
 
 def classical(rng: Generator, library: Library) -> Song:
     """A piano, or sometimes strings, winds or an organ, often under a singer."""
-    players = _Band(rng, compose(rng, classical=True), rng.uniform(0.004, 0.016))
+    players = Band(rng, compose(rng, classical=True), rng.uniform(0.004, 0.016))
     if rng.random() < 0.1:
         notes = players.notes((parts.unison, parts.unison, parts.comp))
     else:
@@ -133,7 +139,7 @@ def arrangement(rng: Generator, library: Library) -> Song:
     """A passage of POP909, on the piano alone or with a band."""
     song = pick(rng, pop909.songs(library.scores, held_out=False))
     chart, (melody, *accompaniment) = pop909.excerpt(rng, song)
-    players, notes = _Band(rng, chart, 0.004), [note for each in accompaniment for note in each]
+    players, notes = Band(rng, chart, 0.004), [note for each in accompaniment for note in each]
     if rng.random() < 0.5:
         players.join(notes, _PIANOS + _PLUCKED, 105)
         players.join(players.notes((parts.bass_line,), 0.9), _BASSES, 100)
@@ -150,7 +156,7 @@ def arrangement(rng: Generator, library: Library) -> Song:
 def drums_alone(rng: Generator, library: Library) -> Song:
     chart = compose(rng, classical=False)
     chart.symbols = [None] * len(chart.symbols)
-    players = _Band(rng, chart, 0.005)
+    players = Band(rng, chart, 0.005)
     players.drums(1)
     return players.record(library, [], 0)
 
