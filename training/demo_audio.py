@@ -1,13 +1,15 @@
-"""Renders the recordings that `earwitness demo` transcribes, with their true notes.
+"""Renders the recordings of `earwitness demo` and of `demos/`, with their true notes.
 
 Run `python -m training.demo_audio`. It needs the `fluidsynth` program and the FluidR3 sound font
-(Frank Wen, MIT licence). The music was written for this project. The samples are the same on every
-run; the Ogg container's serial number is not.
+(Frank Wen, MIT licence). The music was written for this project, but for a nursery rhyme and the
+opening of Bach's prelude BWV 846. The samples are the same on every run; the Ogg container's serial
+number is not.
 """
 
 import argparse
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +24,8 @@ from knowledge_sources.units import parse_pitch
 
 RATE = 22_050
 LEAD_IN, TAIL = 0.25, 0.6  # Seconds.
+DEMOS = Path(__file__).parents[1] / "demos" / "recordings"
+_PRELUDE = ("C4 E4 G4 C5 E5", "C4 D4 A4 D5 F5", "B3 D4 G4 D5 F5", "C4 E4 G4 C5 E5")  # By bar.
 
 
 class Piece(NamedTuple):
@@ -51,6 +55,27 @@ PIECES = (
             92: "E5:1 D5:.5 C5:.5 G5:1 E5:1 F5:1 E5:.5 D5:.5 A5:1 F5:1 E5:1 D5:1 C5:2",
             70: "-:1 E4+G4:1 -:1 A4+C5:1 -:1 F4+A4:1 -:1 A4+D5:1 G4:1 F4+B4:1 E4+G4:2",
             80: "C3:2 A2:2 D3:2 F3:2 G3:1 G2:1 C3:2",
+        },
+    ),
+    Piece(
+        DEMOS / "mary.ogg",
+        program=0,
+        vibrato=0,
+        beat=0.55,
+        voices={88: "E4:1 D4:1 C4:1 D4:1 E4:1 E4:1 E4:2"},
+    ),
+    Piece(
+        DEMOS / "prelude.ogg",
+        program=0,
+        vibrato=0,
+        beat=0.22,
+        voices={
+            velocity: " ".join(2 * figure.format(*bar.split()) for bar in _PRELUDE)
+            for velocity, figure in (
+                (78, "{0}:8 "),
+                (72, "-:1 {1}:7 "),
+                (76, "-:2 {2}:1 {3}:1 {4}:1 {2}:1 {3}:1 {4}:1 "),
+            )
         },
     ),
 )
@@ -91,12 +116,12 @@ def render(piece: Piece, sound_font: Path) -> np.ndarray:
     return samples * fade * (0.7 / np.abs(samples).max())
 
 
-def main() -> None:
+def main(pieces: Sequence[Piece] = PIECES) -> None:
     """Write every piece's audio and notes."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sound-font", type=Path, default="/usr/share/sounds/sf2/FluidR3_GM.sf2")
     sound_font = parser.parse_args().sound_font
-    for piece in PIECES:
+    for piece in pieces:
         soundfile.write(piece.path, render(piece, sound_font), RATE)
         rows = [f"{n.onset:.4f},{n.offset:.4f},{n.pitch}\n" for n in notes_of(piece)]
         truth = "".join(["onset,offset,pitch\n", *rows])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knowledge_sources.factorisation.divergence import EUCLIDEAN, FLOOR, gradient_terms
+from knowledge_sources.factorisation.divergence import EUCLIDEAN, FLOOR, divergence, gradient_terms
 from knowledge_sources.units import Bools, Floats
 
 # A factor never falls below this: zero is for ever, and subnormal products are very slow.
@@ -42,8 +42,7 @@ def pull_on_activations(
     """
     if beta == EUCLIDEAN and weights is None and rest is None:
         return Pull(templates.T @ data, (templates.T @ templates) @ activations)
-    # The model is laid out in memory as the data are, or dividing them would be slow.
-    model = np.matmul(templates, activations, out=np.empty_like(data, templates.dtype))
+    model = _model(data, templates, activations)
     if rest is not None:
         model += rest
     up, down = gradient_terms(data, model, beta)
@@ -94,11 +93,10 @@ def sweep(
     """
     stepped = np.empty_like(activations)
     up, down = np.zeros_like(templates), np.zeros_like(templates)
-    width = max(_BLOCK // len(data), 32)
-    for first in range(0, data.shape[1], width):
-        block, before = data[:, first : first + width], activations[:, first : first + width]
+    for frames in _blocks(data):
+        block, before = data[:, frames], activations[:, frames]
         after = step(before, pull_on_activations(block, templates, before, beta), beta)
-        stepped[:, first : first + width] = after
+        stepped[:, frames] = after
         if pulling:
             pull = pull_on_templates(block, templates, after, beta)
             up += pull.up
@@ -119,3 +117,23 @@ def update(
         np.copyto(stepped := step(templates, pull, beta), templates, where=np.logical_not(free))
         templates = stepped
     return templates, activations
+
+
+def loss(data: Floats, templates: Floats, activations: Floats, beta: float) -> float:
+    """The beta-divergence of the factors' product from the data."""
+    return sum(
+        divergence(
+            data[:, frames], _model(data[:, frames], templates, activations[:, frames]), beta
+        )
+        for frames in _blocks(data)
+    )
+
+
+def _model(data: Floats, templates: Floats, activations: Floats) -> Floats:
+    """The product, laid out in memory as the data are: dividing them would otherwise be slow."""
+    return np.asarray(np.matmul(templates, activations, out=np.empty_like(data, templates.dtype)))
+
+
+def _blocks(data: Floats) -> list[slice]:
+    width = max(_BLOCK // len(data), 32)
+    return [slice(first, first + width) for first in range(0, data.shape[1], width)]

@@ -1,0 +1,188 @@
+"""Non-negative matrix factorisation under any beta-divergence, and plain PLCA.
+
+`data` are (bins, frames). Double precision is kept, and anything else is worked on as float32.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from knowledge_sources.factorisation.descent import Factorisation, Factors, descend
+from knowledge_sources.factorisation.divergence import FLOOR, KULLBACK_LEIBLER
+from knowledge_sources.factorisation.updates import loss, update
+from knowledge_sources.units import Bools, Floats
+
+_SKETCHED = 12  # Frames for each component that are enough for a sketch,
+_STRIDES = (3, 8)  # and how far apart they must and may be.
+_SKETCH_STEPS = 80
+
+
+def nmf(
+    data: ArrayLike,
+    rank: int | None = None,
+    *,
+    beta: float = KULLBACK_LEIBLER,
+    templates: ArrayLike | None = None,
+    activations: ArrayLike | None = None,
+    free: ArrayLike = True,
+    iterations: int = 50,
+    tolerance: float = 1e-4,
+    accelerated: bool = True,
+    seed: int = 0,
+) -> Factorisation:
+    """Find `rank` templates and their activations, whose product is near to `data`.
+
+    Both start at random unless given. Given `templates` stay as they are where `free`, one flag
+    or one for each of them, is false. If they are fewer than `rank`, free ones make up the number.
+    What is given as zero stays zero. See `descend` for when the updates stop. If `accelerated`,
+    they have momentum, and long data are first sketched from some of their frames.
+    """
+    posed = pose(data, rank, templates, activations, seed, beta)
+    learning = np.ones(posed.templates.shape[1], bool)
+    given = 0 if templates is None else np.shape(templates)[1]
+    if np.shape(free) not in ((), (given,)) or not (given or np.all(free)):
+        raise ValueError("free must be one flag, or one for each of the templates that are given")
+    learning[:given] = free
+    start = posed.templates, posed.activations
+    if accelerated and iterations > 0 and learning.all():
+        start = _sketched(posed.data, start, beta)
+    found = _fit(posed.data, start, beta, learning, iterations, tolerance, accelerated)
+    return posed.answer(found, beta)
+
+
+def _fit(
+    data: Floats,
+    start: Factors,
+    beta: float,
+    free: Bools | bool,
+    iterations: int,
+    tolerance: float,
+    accelerated: bool = True,
+) -> Factorisation:
+    zeros = [np.nonzero(factor == 0) for factor in start]
+
+    def advance(templates: Floats, activations: Floats) -> Factors:
+        stepped = update(data, templates, activations, beta, free=free)
+        for factor, cells in zip(stepped, zeros, strict=True):
+            factor[cells] = 0
+        return stepped
+
+    return descend(
+        advance,
+        lambda templates, activations: loss(data, templates, activations, beta),
+        start,
+        iterations=iterations,
+        tolerance=tolerance,
+        accelerated=accelerated,
+    )
+
+
+def _sketched(data: Floats, start: Factors, beta: float) -> Factors:
+    """A better start, from every few frames: templates take shape there for a part of the cost."""
+    rank, frames = start[1].shape
+    stride = min(frames // (_SKETCHED * rank), _STRIDES[1])
+    if stride < _STRIDES[0] or not all(factor.all() for factor in start):
+        return start
+    few = np.asfortranarray(data[:, ::stride]), (start[0], start[1][:, ::stride])
+    templates, activations, _ = _fit(*few, beta, True, _SKETCH_STEPS, 0.0)
+    activations = np.repeat(activations, stride, axis=1)[:, :frames]
+    # What the sketch left at nothing would take very many updates to grow.
+    sketch = (
+        templates + 0.01 * templates.mean(axis=1, keepdims=True),
+        np.asfortranarray(activations + 0.1 * activations.mean(axis=1, keepdims=True)),
+    )
+    return min(start, sketch, key=lambda factors: loss(data, *factors, beta))
+
+
+class Latent(NamedTuple):
+    """PLCA's distributions, and the log-likelihood at each of `Factorisation.losses`."""
+
+    spectra: Floats  # P(bin | component), shaped (bins, components)
+    priors: Floats  # P(component)
+    times: Floats  # P(frame | component), shaped (components, frames)
+    log_likelihoods: Floats
+
+
+def plca(data: ArrayLike, rank: int, *, iterations: int = 50, seed: int = 0) -> Latent:
+    """Take `data` as counts drawn from the sum of P(component) P(bin | it) P(frame | it).
+
+    That is NMF under Kullback-Leibler, whose updates are PLCA's EM but for their scale.
+    """
+    found = nmf(data, rank, iterations=iterations, seed=seed)
+    counts = np.asarray(data, float)
+    counts = counts[counts > 0]
+    perfect = (counts * np.log(counts / counts.sum())).sum()
+    return Latent(
+        found.templates / found.templates.sum(axis=0),
+        found.shares,
+        found.activations / found.activations.sum(axis=1, keepdims=True),
+        # After an update the model has the data's sum, so they differ only in their shapes.
+        perfect - found.losses[1:],
+    )
+
+
+@dataclass(frozen=True)
+class Posed:
+    """Data divided by their mean, `scale`, so that no level overflows; and a start for them."""
+
+    data: Floats
+    templates: Floats
+    activations: Floats
+    scale: float
+
+    def answer(self, found: Factorisation, beta: float) -> Factorisation:
+        """A factorisation of the scaled data, as one of the data that were given."""
+        activations = found.activations * self.scale
+        return Factorisation(found.templates, activations, found.losses * self.scale**beta)
+
+
+def pose(
+    data: ArrayLike,
+    rank: int | None,
+    templates: ArrayLike | None,
+    activations: ArrayLike | None,
+    seed: int,
+    beta: float,
+) -> Posed:
+    """Check a problem, scale it, and draw at random whatever of its start is not given."""
+    data = np.asarray(data)
+    kind = np.float64 if data.dtype == np.float64 else np.float32
+    data = _matrix("data", data, kind)
+    bins, frames = data.shape
+    known = (
+        np.empty((bins, 0), kind) if templates is None else _matrix("templates", templates, kind)
+    )
+    rank = known.shape[1] if rank is None else rank
+    if not isinstance(rank, int | np.integer) or rank < max(known.shape[1], 1):
+        raise ValueError(f"rank must be a whole number, {max(known.shape[1], 1)} or more")
+    if len(known) != bins:
+        raise ValueError(f"templates must have the data's {bins} rows, not {len(known)}")
+    if not np.isfinite(beta):
+        raise ValueError(f"beta must be a number, not {beta}")
+
+    scale = float(data.mean(dtype=np.float64)) or 1.0
+    scaled = np.divide(data, scale, order="F")
+    if beta <= 0:
+        scaled += FLOOR  # A cell of zero would be infinitely far from every model.
+    random = np.random.default_rng(seed)
+    level = known.mean() if known.any() else 1.0
+    drawn = random.uniform(0.1, 1.9, (bins, rank - known.shape[1])) * level
+    start = np.asfortranarray(np.hstack([known, drawn]), kind)
+    if activations is None:
+        gains = random.uniform(0.1, 1.9, (rank, frames)) / (rank * level)
+    elif (gains := _matrix("activations", activations, kind) / scale).shape != (rank, frames):
+        raise ValueError(f"activations must be shaped {(rank, frames)}, not {gains.shape}")
+    return Posed(scaled, start, np.asfortranarray(gains, kind), scale)
+
+
+def _matrix(name: str, values: ArrayLike, kind: type[np.floating]) -> Floats:
+    if np.iscomplexobj(values):
+        raise ValueError(f"{name} must be real: take magnitudes first")
+    matrix = np.asarray(values, kind)
+    if matrix.ndim != 2 or not matrix.size:
+        raise ValueError(f"{name} must be a matrix that is not empty, not shaped {matrix.shape}")
+    if not (matrix.min() >= 0 and np.isfinite(matrix.max())):
+        raise ValueError(f"{name} must be finite, and not negative")
+    return matrix
