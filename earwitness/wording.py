@@ -47,6 +47,17 @@ MEANINGS = {
         "only part": "there is no other",
         "correction": "your word, which settles it",
     },
+    "Pedal": {
+        "prior": "how often the pedal is down at all",
+        "ringing on": "how many notes or chords, struck in turn, still sound",
+        "reach": "how many hands it would take to hold them",
+        "length": "how long the longest of them lasts",
+    },
+    "Presence": {
+        "prior": "what a sound must outweigh to get any of this passage",
+        "network": "how far it stands out at its clearest, as the network hears it",
+        "models": "the same, by the models of the voice and of this music",
+    },
     "Chord": {
         "prior": "how often any reading is the right chord",
         "network": "how sure the chord network is of this reading",

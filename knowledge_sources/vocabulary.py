@@ -832,9 +832,13 @@ class Speaker(Hypothesis):
 
 @hypothesis
 class SpeechHint(Span):
-    """The network's log-odds of speech against music, (bins, frames), and speech's `share`."""
+    """The network's log-odds of speech against music in each cell of a tile's `power`.
+
+    Both are shaped (bins, frames). `share` is how much of the whole that makes speech.
+    """
 
     share: float
+    power: Bulk
     odds: Bulk
 
     def __str__(self) -> str:
@@ -843,7 +847,7 @@ class SpeechHint(Span):
 
 @hypothesis
 class SpeechFit(Span):
-    """The same, from a `Speaker` and music of so many `spectra`, fitted together."""
+    """The same odds, from a `Speaker` and music of so many `spectra`, fitted together."""
 
     share: float
     spectra: int
@@ -883,8 +887,8 @@ class SpeechStem(Hypothesis):
     seconds: float
 
     def __str__(self) -> str:
-        heard = f"in passages of {self.seconds:.1f} s in all" if self.seconds else "nowhere"
-        return f"{self.sound}, heard {heard}"
+        heard = f", heard in passages of {self.seconds:.1f} s in all" if self.seconds else ""
+        return f"the {self.sound}{heard}"
 
 
 @hypothesis
