@@ -24,6 +24,10 @@ class TableError(EarwitnessError, ValueError):
     """A file of notes or labels cannot be read."""
 
 
+class LabelError(EarwitnessError, ValueError):
+    """A file of labels cannot be understood, or does not fit its recording."""
+
+
 class OutputError(EarwitnessError):
     """A result cannot be written, or would replace a file that is not ours to replace."""
 
@@ -34,6 +38,10 @@ class InTheWayError(OutputError):
 
 class DamagedAudioWarning(UserWarning):
     """Only part of the audio could be read."""
+
+
+class MissingAudioWarning(UserWarning):
+    """A page was written without its sound, because the recording has moved or changed."""
 
 
 @contextmanager

@@ -1,29 +1,38 @@
 """The table of the files that a transcription can be written as."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from earwitness.errors import CallError
 from earwitness.graphs import dot_text, graphml_text
-from earwitness.midi import midi_bytes
 
 if TYPE_CHECKING:
     from earwitness.result import Transcription
 
 BOARD_SUFFIX = ".board"
+EXPORT_OPTIONS = ("quantize", "pitch_bends")
 
 
 class Format(NamedTuple):
     """`suffix` follows NAME in a folder of results. `endings` choose the format for `save`.
 
     `holds` names the type that the file is about, unless it takes whatever is on the board.
+    `render` gives the file, whole or in pieces, and takes its `options` as keywords.
     """
 
     suffix: str
     endings: tuple[str, ...]
-    render: Callable[["Transcription"], bytes]
+    render: Callable[..., bytes | Iterable[bytes]]
     holds: str = ""
+    options: tuple[str, ...] = ()
+
+    def write(self, result: "Transcription", path: Path, options: Mapping[str, bool]) -> None:
+        """Write the file, with those of the `options` that it takes."""
+        data = self.render(result, **{name: options.get(name, False) for name in self.options})
+        with path.open("wb") as file:
+            file.writelines([data] if isinstance(data, bytes) else data)
 
 
 def _quoted(text: str) -> str:
@@ -31,11 +40,38 @@ def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text
 
 
-def _notes_csv(result: "Transcription") -> bytes:
+def _midi(result: "Transcription", **options: bool) -> bytes:
+    from earwitness.exports.performance import midi_of  # `--help` should not wait for numpy.
+
+    return midi_of(result, **options)
+
+
+def _musicxml(result: "Transcription") -> bytes:
+    from earwitness.notation.musicxml import musicxml_bytes  # music21 is slow to import.
+    from earwitness.notation.score import score_of
+
+    return musicxml_bytes(score_of(result))
+
+
+def _jams(result: "Transcription", **options: bool) -> bytes:
+    from earwitness.exports.jams import jams_bytes
+
+    return jams_bytes(result, **options)
+
+
+def _sonified(result: "Transcription", **options: bool) -> Iterable[bytes]:
+    from earwitness.exports.sonifying import sonified
+
+    return sonified(result, **options)
+
+
+def _notes_csv(result: "Transcription", quantize: bool = False) -> bytes:
+    from earwitness.exports.performance import notes_of
+
     rows = (
         f"{n.id},{n.onset:.4f},{n.offset:.4f},{n.pitch},{n.velocity},"
         f"{n.cents:z.1f},{n.confidence:.4f},{_quoted(n.part)}\n"
-        for n in result.notes
+        for n in notes_of(result, quantize)
     )
     return "".join(["id,onset,offset,pitch,velocity,cents,confidence,part\n", *rows]).encode()
 
@@ -68,8 +104,11 @@ def _viewer_html(result: "Transcription") -> bytes:
 
 
 FORMATS = {
-    "midi": Format(".mid", (".mid", ".midi"), lambda it: midi_bytes(it.notes, it.parts), "Note"),
-    "csv": Format(".notes.csv", (".csv",), _notes_csv, "Note"),
+    "midi": Format(".mid", (".mid", ".midi"), _midi, "Note", EXPORT_OPTIONS),
+    "csv": Format(".notes.csv", (".csv",), _notes_csv, "Note", ("quantize",)),
+    "musicxml": Format(".musicxml", (".musicxml", ".xml"), _musicxml, "Note"),
+    "jams": Format(".jams", (".jams",), _jams, "Note", ("quantize",)),
+    "sonify": Format(".sonified.wav", (".wav",), _sonified, "Note", EXPORT_OPTIONS),
     "chords": Format(".chords.lab", (".lab",), _chords_lab, "Chord"),
     "beats": Format(".beats.txt", (".beats.txt",), _beats_txt, "Beat"),
     "html": Format(".html", (".html",), _viewer_html, "Note"),

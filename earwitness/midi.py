@@ -1,71 +1,161 @@
-"""Notes as a standard MIDI file."""
+"""Notes as a standard MIDI file.
 
-import io
+The bytes are put together here, because importing any MIDI library takes longer than this does.
+"""
+
+import struct
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from earwitness.exports.channels import CHANNELS, allot
+from earwitness.exports.grid import STEADY, Grid
+from knowledge_sources.units import Floats
+from knowledge_sources.vocabulary import Key, Part, Pedal
 
 if TYPE_CHECKING:
     from earwitness.result import TranscribedNote
-    from knowledge_sources.vocabulary import Part
 
-_TICKS_PER_BEAT = 960
-_TEMPO = 500_000  # Microseconds a beat, which makes a tick about half a millisecond.
-_TICKS_PER_SECOND = _TICKS_PER_BEAT * 1e6 / _TEMPO
-_CHANNELS = [channel for channel in range(16) if channel != 9]  # General MIDI's 9 plays drums.
+BEND_RANGE = 200
+"""The cents that a full bend reaches: General MIDI's default."""
+_LEAST_BEND = 10  # Cents. A note that stays nearer than this to its pitch is not bent.
+_CENTRE = 8192
+_MOST_TICKS = 9_000_000  # pretty_midi takes a file with ten million to be corrupt.
+_NOTE_OFF, _NOTE_ON, _CONTROL, _PROGRAM, _BEND = 0x80, 0x90, 0xB0, 0xC0, 0xE0
+_NAME, _END, _TEMPO, _METRE, _KEY = 0x03, 0x2F, 0x51, 0x58, 0x59
+_SUSTAIN = 64
+# The order of events on one tick: a note ends, and its bend and pedal, before the next begins.
+_SETTING, _ENDING, _RESTORING, _PREPARING, _STARTING = range(5)
 
-_Event = tuple[int, str, int, int, int]  # Tick, kind, channel, pitch and velocity.
+_Event = tuple[int, int, bytes]  # Tick, order and message.
 
 
-def midi_bytes(notes: Iterable["TranscribedNote"], parts: Iterable["Part"] = ()) -> bytes:
-    """A track for each part, with its name, its program and a channel of its own.
+def midi_bytes(
+    notes: Sequence["TranscribedNote"],
+    parts: Iterable[Part] = (),
+    *,
+    grid: Grid = STEADY,
+    keys: Sequence[Key] = (),
+    pedals: Sequence[Pedal] = (),
+    bends: Mapping[str, Floats] | None = None,
+) -> bytes:
+    """A track for the tempo, bars and keys, and then one for each part.
 
-    Notes in none of the `parts` share a track with no name.
+    Notes in none of the `parts` share a track. `bends` gives a note's id its cents from its pitch,
+    at even steps from its onset to its offset. Each channel then has a track to itself, because
+    many programs play all of a track on one channel.
     """
-    import mido  # Slow to import, and `earwitness --help` reads the table of formats.
+    last = grid.position(max((note.offset for note in notes), default=0.0))
+    resolution = 480 if last * 960 > _MOST_TICKS and grid.periods.max() < 1.8 else 960
+
+    def ticks(seconds: ArrayLike) -> list[Any]:
+        return list(np.rint(grid.position(seconds) * resolution).astype(int).tolist())
 
     programs = {part.name: part.program for part in parts}
     played: dict[str, list[TranscribedNote]] = {name: [] for name in programs or [""]}
     for note in sorted(notes, key=lambda note: note.onset):
         played.setdefault(note.part if note.part in programs else "", []).append(note)
 
-    tracks, spare = [], _CHANNELS[len(played) :]
-    for number, (name, own) in enumerate(played.items()):
-        channels = [_CHANNELS[number % len(_CHANNELS)]]
-        events = _events(own, channels, spare)
-        track, now = [] if number else [mido.MetaMessage("set_tempo", tempo=_TEMPO)], 0
-        if name:
-            track.append(mido.MetaMessage("track_name", name=name))
-            for channel in channels:
-                track.append(
-                    mido.Message("program_change", channel=channel, program=programs[name])
-                )
-        # On one tick, "note_off" sorts first, so a note never ends the one that follows it.
-        for tick, kind, channel, pitch, velocity in sorted(events):
-            track.append(
-                mido.Message(kind, channel=channel, note=pitch, velocity=velocity, time=tick - now)
+    tracks, spare = [_track("tempo", _conductor(grid, keys, resolution))], CHANNELS[len(played) :]
+    for number, (name, notes) in enumerate(played.items()):
+        starts, ends = ticks([n.onset for n in notes]), ticks([n.offset for n in notes])
+        spans = [(a, max(b, a + 1), n.pitch) for a, b, n in zip(starts, ends, notes, strict=True)]
+        presses = ticks([(each.start, each.end) for each in pedals if each.part == name])
+        curves = [(bends or {}).get(note.id) for note in notes]
+        bent = [each is not None and np.abs(each).max() >= _LEAST_BEND for each in curves]
+        home = CHANNELS[number % len(CHANNELS)]
+        if len(played) > len(CHANNELS):  # Parts then share channels.
+            bent = [False] * len(notes)
+
+        events: dict[int, list[_Event]] = defaultdict(list, {home: []})
+        sounding = defaultdict(list)
+        allotted = allot(spans, bent, home, spare)
+        for note, span, curve, (channel, bend) in zip(notes, spans, curves, allotted, strict=True):
+            start, end, pitch = span
+            sounding[channel].append(span)
+            events[channel] += (
+                (start, _STARTING, bytes((_NOTE_ON | channel, pitch, note.velocity))),
+                (end, _ENDING, bytes((_NOTE_OFF | channel, pitch, 64))),
             )
-            now = tick
-        tracks.append(track)
-    file = io.BytesIO()
-    mido.MidiFile(ticks_per_beat=_TICKS_PER_BEAT, tracks=tracks, charset="utf-8").save(file=file)
-    return file.getvalue()
+            if bend and curve is not None:
+                events[channel] += _bending(channel, start, end, curve)
+        for channel, own in events.items():
+            own[:0] = _setup(channel, programs.get(name), bends is not None)
+            own += _pedalling(channel, presses, sounding[channel])
+        together = [[event for own in events.values() for event in own]]
+        for own in together if bends is None else events.values():
+            tracks.append(_track(name or "notes", own))
+    return b"".join([struct.pack(">4sLHHH", b"MThd", 6, 1, len(tracks), resolution), *tracks])
 
 
-def _events(
-    notes: Iterable["TranscribedNote"], channels: list[int], spare: list[int]
-) -> list[_Event]:
-    """One part's events. To overlap a note of its pitch, a note moves a `spare` to `channels`."""
-    events: list[_Event] = []
-    busy_until: dict[tuple[int, int], int] = defaultdict(int)
-    for note in notes:
-        on = round(note.onset * _TICKS_PER_SECOND)
-        off = max(round(note.offset * _TICKS_PER_SECOND), on + 1)
-        free = [channel for channel in channels if busy_until[channel, note.pitch] <= on]
-        if not free and spare:
-            channels.append(spare.pop(0))
-        channel = free[0] if free else channels[-1]
-        busy_until[channel, note.pitch] = off
-        events.append((on, "note_on", channel, note.pitch, note.velocity))
-        events.append((off, "note_off", channel, note.pitch, 64))
-    return events
+def _conductor(grid: Grid, keys: Sequence[Key], resolution: int) -> Iterator[_Event]:
+    before = None
+    for position, period in zip(grid.positions.tolist(), grid.periods.tolist(), strict=True):
+        yield _meta(round(position * resolution), _TEMPO, round(period * 1e6).to_bytes(3))
+    for bar in grid.bars:
+        if bar.length != before:
+            count, share = float(before := bar.length).as_integer_ratio()
+            signature = bytes((count, (4 * share).bit_length() - 1, 24, 8))
+            yield _meta(round(bar.start * resolution), _METRE, signature)
+    lines = np.array([bar.start for bar in grid.bars])
+    nearest = [lines[np.abs(lines - grid.position(key.start)).argmin()] for key in keys]
+    for line, key in dict(zip([0, *nearest[1:]], keys, strict=False)).items():
+        signature = struct.pack("b?", key.fifths, key.mode == "minor")
+        yield _meta(round(line * resolution), _KEY, signature)
+
+
+def _setup(channel: int, program: int | None, bends: bool) -> Iterator[_Event]:
+    if program is not None:
+        yield 0, _SETTING, bytes((_PROGRAM | channel, program))
+    if bends:  # Choose the registered parameter for the range, set it, and let it go.
+        for control in (101, 0), (100, 0), (6, BEND_RANGE // 100), (38, 0), (101, 127), (100, 127):
+            yield 0, _SETTING, bytes((_CONTROL | channel, *control))
+
+
+def _bending(channel: int, start: int, end: int, cents: Floats) -> Iterator[_Event]:
+    values = np.clip(np.rint(_CENTRE * (1 + cents / BEND_RANGE)), 0, 2 * _CENTRE - 1).astype(int)
+    for step in np.flatnonzero(np.diff(values, prepend=-1)).tolist():
+        high, low = divmod(int(values[step]), 128)
+        tick = start + (end - start) * step // len(values)
+        yield tick, _PREPARING, bytes((_BEND | channel, low, high))
+    yield end, _RESTORING, bytes((_BEND | channel, 0, _CENTRE // 128))
+
+
+def _pedalling(
+    channel: int, presses: Iterable[list[int]], notes: Sequence[tuple[int, int, int]]
+) -> Iterator[_Event]:
+    """The presses, each cut short where it would keep a note sounding past its end."""
+    struck = {(start, pitch) for start, _, pitch in notes}
+    ends, lifted = sorted(end for _, end, pitch in notes if (end, pitch) not in struck), 0
+    for down, up in presses:
+        down = max(down, lifted)
+        following = bisect_right(ends, down)
+        if down < (up := min([up, *ends[following : following + 1]])):
+            yield down, _PREPARING, bytes((_CONTROL | channel, _SUSTAIN, 127))
+            yield (lifted := up), _RESTORING, bytes((_CONTROL | channel, _SUSTAIN, 0))
+
+
+def _meta(tick: int, kind: int, data: bytes) -> _Event:
+    return tick, _SETTING, bytes((0xFF, kind)) + _quantity(len(data)) + data
+
+
+def _track(name: str, events: Iterable[_Event]) -> bytes:
+    pieces, now = [], 0
+    named = [_meta(0, _NAME, name.encode(errors="replace")), *events]
+    for tick, _, message in sorted(named, key=lambda event: event[0] * 8 + event[1]):
+        pieces += _quantity(tick - now), message
+        now = tick
+    data = b"".join([*pieces, b"\0", _meta(now, _END, b"")[2]])
+    return struct.pack(">4sL", b"MTrk", len(data)) + data
+
+
+@cache
+def _quantity(number: int, more: int = 0) -> bytes:
+    """A number in seven bits a byte, with the eighth set in all but the last."""
+    high, low = divmod(number, 128)
+    return (_quantity(high, 128) if high else b"") + bytes((low | more,))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from blackboard import Blackboard, Hypothesis, KnowledgeSource
 from blackboard.atomic import replacing
 from earwitness.account import Account, account_at, account_of, account_of_kind
-from earwitness.aside import require_transcribed
+from earwitness.aside import require_looked_for, require_transcribed
 from earwitness.corrections import making, review
 from earwitness.corrections.naming import Listed
 from earwitness.corrections.pending import latest_corrections, read_pending, save_board
@@ -21,6 +21,8 @@ from knowledge_sources.vocabulary import TYPES, Beat, Chord, Key, Note, Part, Re
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from pandas import DataFrame
+    from pretty_midi import PrettyMIDI
 
     from earwitness.progress import Report
 
@@ -181,17 +183,34 @@ class Transcription:
         self.board, self._sources = learned.board, learned.sources
         return before.changes(self.board, f"learned from {count} correction{'s' * (count != 1)}")
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write one file, atomically, in the format that its extension names."""
+    def save(
+        self, path: str | os.PathLike[str], *, quantize: bool = False, pitch_bends: bool = False
+    ) -> None:
+        """Write one file, atomically, in the format that its extension names.
+
+        `quantize` snaps its notes to the beats, and `pitch_bends` lets them follow their pitch.
+        """
         path = Path(path)
         with blaming(path, OutputError):
             if path.suffix.lower() == BOARD_SUFFIX:
                 save_board(self.board, path)
             else:
-                if (chosen := format_of(path.name)).holds:
-                    require_transcribed(self.board.meta)
+                chosen = format_of(path.name)
+                require_looked_for(self.board, chosen.holds)
                 with replacing(path) as scratch:
-                    scratch.write_bytes(chosen.render(self))
+                    chosen.write(self, scratch, {"quantize": quantize, "pitch_bends": pitch_bends})
+
+    def to_pandas(self, kind: str = "notes", *, quantize: bool = False) -> "DataFrame":
+        """The notes as a table, or else the `chords`, `beats`, `keys` or any other type."""
+        from earwitness.exports.converting import data_frame
+
+        return data_frame(self, kind, quantize)
+
+    def to_pretty_midi(self, *, quantize: bool = False, pitch_bends: bool = False) -> "PrettyMIDI":
+        """What `save` would write as MIDI, as an object of pretty_midi."""
+        from earwitness.exports.converting import pretty_midi_of
+
+        return pretty_midi_of(self, quantize, pitch_bends)
 
     def plot(self, start: float = 0.0, end: float | None = None) -> "Figure":
         """Draw the ladder from partials to notes, between two times: by default, up to 30 s."""

@@ -4,6 +4,7 @@ from blackboard import KnowledgeSource
 from knowledge_sources.harmony import HARMONY
 from knowledge_sources.notes import salience_witness
 from knowledge_sources.notes.attack import attack
+from knowledge_sources.notes.bends import pitch_bends
 from knowledge_sources.notes.grouping.common_modulation import common_modulation
 from knowledge_sources.notes.grouping.common_onset import common_onset
 from knowledge_sources.notes.grouping.harmonicity import (
@@ -78,6 +79,7 @@ PROFILES: dict[str, tuple[KnowledgeSource, ...]] = {
         *(each.configured(beside_salience=True) for each in _LESSER),
         plca.plca.configured(least_doubt=0.0, most_doubt=1e6, glance=False),
         *_SECOND_ROUND,
+        pitch_bends,
         *SEPARATION,
         *DRUMS,
     ),

@@ -10,7 +10,7 @@ from blackboard import Blackboard
 from blackboard.batch import FINAL
 from earwitness.account import EARLY
 from earwitness.console import printable
-from earwitness.formats import FORMATS
+from earwitness.exports.performance import midi_of
 from earwitness.result import Transcription
 from earwitness.viewer import layout
 from earwitness.viewer.history import History, journal
@@ -48,9 +48,7 @@ class Content:
             "review": self._review,
             "journal": partial(journal, self._board),
         }
-        self.from_board: dict[str, Callable[[], bytes]] = {
-            "midi": partial(FORMATS["midi"].render, result)
-        }
+        self.from_board: dict[str, Callable[[], bytes]] = {"midi": partial(midi_of, result)}
         self.from_sound: dict[str, Callable[[], bytes]] = {}
         for tile in range(tiles.count):
             data[f"evidence/{tile}"] = partial(tile_evidence, self._board, tiles, tile)

@@ -76,7 +76,7 @@ def test_midi_and_csv_agree_on_the_parts(tmp_path):
     options = ["-o", str(tmp_path), "--format", "midi,csv", "--sources", "2"]
     assert main(["transcribe", str(tmp_path / "duet.wav"), *options]) == 0
     rows = list(csv.DictReader((tmp_path / "duet.notes.csv").read_text().splitlines()))
-    tracks = mido.MidiFile(tmp_path / "duet.mid").tracks
+    tracks = mido.MidiFile(tmp_path / "duet.mid").tracks[1:]
     parts = earwitness.load(tmp_path / "duet.board").parts
     for channel, (track, part) in enumerate(zip(tracks, parts, strict=True)):
         played = [(each.channel, each.note) for each in track if each.type == "note_on"]
@@ -88,7 +88,7 @@ def test_midi_and_csv_agree_on_the_parts(tmp_path):
 def test_an_overlap_takes_a_channel_that_no_other_part_has(result):
     first, second = (part.name for part in result.parts)
     notes = [result.notes[0]._replace(part=name) for name in (first, first, second)]
-    tracks = mido.MidiFile(file=io.BytesIO(midi_bytes(notes, result.parts))).tracks
+    tracks = mido.MidiFile(file=io.BytesIO(midi_bytes(notes, result.parts))).tracks[1:]
     for kind in ("note_on", "program_change"):
         assert [[m.channel for m in track if m.type == kind] for track in tracks] == [[0, 2], [1]]
 

@@ -1,0 +1,1 @@
+"""From a performance to a score that a musician can read."""

@@ -1,0 +1,169 @@
+"""Lays a result out as a score, in plain data. Times are steps, of which a beat has `STEPS`."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from earwitness.exports.grid import Grid
+from earwitness.exports.performance import beat_grid
+from earwitness.exports.quantising import STEPS, played_beats, snap
+from earwitness.exports.titles import title_of
+from earwitness.notation.clefs import BASS, TREBLE, Clef, clefs_by_bar, usual_clefs
+from earwitness.notation.hands import right_hand
+from earwitness.notation.spelling import key_of_notes
+from earwitness.notation.voices import Voices, voices_of
+from knowledge_sources.harmony.symbols import Symbol
+from knowledge_sources.units import Floats, Ints
+from knowledge_sources.vocabulary import Chord, Key, Metre, Part
+
+if TYPE_CHECKING:
+    from earwitness.result import Transcription
+
+_BELIEVED = 0.4  # A chord with less belief gets no symbol.
+_SHORTEST_KEY = 8  # Bars. A shorter visit to a key is written with accidentals.
+_NEW_TEMPO = 0.12  # A smaller change is rubato.
+_TOO_LOW_FOR_GUITAR, _TOO_HIGH_FOR_GUITAR = 37, 86
+
+
+class Staff(NamedTuple):
+    """One staff's voices, and its clef in each bar."""
+
+    voices: Voices
+    clefs: list[Clef]
+
+
+class Player(NamedTuple):
+    """A part, on one staff or two."""
+
+    name: str
+    program: int
+    staves: list[Staff]
+
+
+class Score(NamedTuple):
+    """Bar n lies between `lines` n and n + 1, and has `metres` n beats, or fewer in a pickup.
+
+    `keys` has one for each bar. `chords` and `tempos` are by the step at which they begin.
+    """
+
+    title: str
+    lines: list[int]
+    metres: list[int]
+    compound: bool
+    keys: list[Key]
+    chords: dict[int, Symbol | None]
+    tempos: dict[int, int]
+    players: list[Player]
+
+
+def score_of(result: "Transcription") -> Score:
+    """The score of a result's notes, on its beats."""
+    notes, grid = result.notes, beat_grid(result.board)
+    onsets, offsets = np.array([(n.onset, n.offset) for n in notes]).reshape(-1, 2).T
+    pitches, names = np.array([n.pitch for n in notes], int), np.array([n.part for n in notes])
+    beats = played_beats(grid, onsets, offsets.max(initial=0.0))
+    parts = {part.name: part for part in result.parts}
+    played = {name: np.flatnonzero(names == name) for name in dict.fromkeys([*parts, *names])}
+    staves = [
+        (name, rows, clefs, snap(onsets[rows], offsets[rows], beats))
+        for name, own in played.items()
+        if len(own)
+        for rows, clefs in _staves(parts.get(name), own, onsets, offsets, pitches, beats)
+    ]
+    starts = np.zeros(len(notes), int)
+    for _, rows, _, snapped in staves:
+        starts[rows] = snapped.start
+    # The last chord's ring is not worth more than a beat of a new bar.
+    last = max((int(snapped.end.max(initial=0)) - STEPS for *_, snapped in staves), default=0)
+    first = int(starts.min()) if len(notes) else STEPS
+    lines, metres = _bar_lines(grid, first, max(last, int(starts.max(initial=first)) + 1))
+    bars = np.searchsorted(lines, starts, "right") - 1
+
+    players: dict[str, Player] = {}
+    for name, rows, clefs, snapped in staves:
+        part = parts.get(name)
+        voices = voices_of(snapped, pitches[rows], lines, single=bool(part and part.line))
+        staff = Staff(voices, clefs_by_bar(bars[rows], pitches[rows], len(metres), clefs))
+        player = Player(str(name) or "notes", part.program if part else 0, [])
+        players.setdefault(name, player).staves.append(staff)
+    silent = Player("notes", 0, [Staff(Voices([], [], {}), [TREBLE] * len(metres))])
+
+    def step(seconds: float) -> float:
+        return float(np.interp(seconds, beats, np.arange(len(beats)))) * STEPS
+
+    def bar(seconds: float) -> int:
+        return int(np.abs(np.array(lines) - step(seconds)).argmin())
+
+    chords: dict[int, Symbol | None] = {}
+    heard = result.board.query(Chord)
+    for chord, belief in zip(heard, heard.belief.tolist(), strict=True):
+        start, end = (
+            max(round(step(at) / STEPS) * STEPS, lines[0]) for at in (chord.start, chord.end)
+        )
+        if start < min(end, lines[-1]):
+            chords[start] = Symbol.parse(chord.label) if belief >= _BELIEVED else None
+    tempos = {lines[0]: round(60 / float(np.median(np.diff(beats))))}
+    for number, metre in enumerate(result.board.query(Metre)):
+        changed = abs(np.log(metre.tempo / next(reversed(tempos.values())))) > _NEW_TEMPO
+        if changed or not number:
+            tempos[lines[bar(metre.start) if number else 0]] = round(metre.tempo)
+    keys = _keys({bar(key.start): key for key in result.keys}, bars, pitches, len(metres))
+    offbeat = np.unique(starts[starts % STEPS > 0])
+    compound = len(offbeat) >= len(metres) and np.mean(offbeat % 3 > 0) > 0.7
+    about = title_of(result.board), lines, metres, bool(compound), keys, chords, tempos
+    return Score(*about, list(players.values()) or [silent])
+
+
+def _staves(
+    part: Part | None, rows: Ints, onsets: Floats, offsets: Floats, pitches: Ints, beats: Floats
+) -> Iterator[tuple[Ints, tuple[Clef, ...]]]:
+    """The rows on each of a part's staves, and its clefs. What needs two staves gets them."""
+    family, program = (part.family, part.program) if part else ("", 0)
+    low, high = np.percentile(pitches[rows], (2, 98))
+    if family == "guitar":
+        wide = low <= _TOO_LOW_FOR_GUITAR or high >= _TOO_HIGH_FOR_GUITAR
+    else:
+        wide = not (part and part.line) and low < 53 and high > 67
+    if family != "piano" and not wide:
+        yield rows, usual_clefs(family, program, pitches[rows])
+        return
+    steps = snap(onsets[rows], offsets[rows], beats).start
+    together = np.interp(steps / STEPS, np.arange(len(beats)), beats)
+    right = right_hand(together, pitches[rows])
+    yield rows[right], (TREBLE, BASS)
+    yield rows[~right], (BASS, TREBLE)
+
+
+def _bar_lines(grid: Grid, first: int, last: int) -> tuple[list[int], list[int]]:
+    """The bar lines around two steps, and each bar's beats. Silence before a pickup is left out."""
+    whole = [bar for bar in grid.bars if bar.length >= 1]
+    if len(whole) > 1 and whole[0].length < whole[1].length:
+        del whole[0]
+    lines = [round(bar.start - grid.lead + 1) * STEPS for bar in whole]
+    while lines[0] > first:
+        lines.insert(0, lines[0] - round(whole[0].length) * STEPS)
+    while lines[-1] < last:
+        lines.append(lines[-1] + round(whole[-1].length) * STEPS)
+    lines = lines[bisect_right(lines, first) - 1 : bisect_right(lines, last - 1) + 1]
+    metres = (np.diff(lines) // STEPS).tolist()
+    if len(metres) > 1:
+        lines[0] = first // STEPS * STEPS
+        metres[0] = metres[1] if lines[1] - lines[0] < metres[1] * STEPS else metres[0]
+    return lines, metres
+
+
+def _keys(heard: dict[int, Key], bars: Ints, pitches: Ints, count: int) -> list[Key]:
+    """Each bar's key, from those heard to begin in some bars."""
+    starts = sorted(start for start in heard if start < count)
+    lengths = dict(zip(starts, np.diff([*starts, count]).tolist(), strict=True))
+    lasting = [
+        start for start in starts if lengths[start] >= min(_SHORTEST_KEY, max(lengths.values()))
+    ]
+    chosen = [heard[start] for start in lasting] or [Key(0.0, 0.0, 0, "major")]
+    keys: list[Key] = []
+    for key, stop in zip(chosen, [*lasting[1:], count], strict=True):
+        own = pitches[(bars >= len(keys)) & (bars < stop)]
+        keys += [key_of_notes(own, key)] * (stop - len(keys))
+    return keys
