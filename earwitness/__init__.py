@@ -13,6 +13,7 @@ from earwitness.errors import (
     CallError,
     DamagedAudioWarning,
     EarwitnessError,
+    MissingAudioWarning,
     ModelError,
     OutputError,
 )
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from earwitness.separation.files import separate_file, separate_files
     from earwitness.separation.methods import separate
     from earwitness.settings import knowledge
+    from earwitness.speakers import learn_speech
     from earwitness.tracer.audio.opening import trace
     from earwitness.viewer.opening import view
 
@@ -36,6 +38,7 @@ __all__ = [
     "CallError",
     "DamagedAudioWarning",
     "EarwitnessError",
+    "MissingAudioWarning",
     "ModelError",
     "OutputError",
     "SharedBoard",
@@ -45,6 +48,7 @@ __all__ = [
     "export",
     "knowledge",
     "learn_instrument",
+    "learn_speech",
     "load",
     "separate",
     "separate_file",
@@ -64,6 +68,7 @@ _LAZY = {
     "export": "exporting",
     "knowledge": "settings",
     "learn_instrument": "instruments",
+    "learn_speech": "speakers",
     "load": "result",
     "separate": "separation.methods",
     "separate_file": "separation.files",

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from blackboard import Blackboard
-from blackboard.atomic import replacing
 from earwitness.analysis import analyse
 from earwitness.audio.file import AudioFile
-from earwitness.errors import AudioError, DamagedAudioWarning, OutputError, blaming
+from earwitness.errors import AudioError, DamagedAudioWarning, blaming
+from earwitness.learning import folder_name, require_free, shown, writing_model
 from earwitness.progress import Report
 from earwitness.settings import choose_jobs, choose_sources
 from knowledge_sources.parts.cast import unique_names
@@ -37,11 +37,7 @@ def learn_instrument(
     file that cannot be read is left out with a `DamagedAudioWarning`. `force` replaces `model`.
     """
     folder, model = Path(folder), Path(model)
-    with blaming(model, OutputError):
-        if model.is_dir():
-            raise OutputError(f"{model} is a folder")
-        if os.path.lexists(model) and not force:
-            raise OutputError(f"{model} already exists: move it, or replace it with --force")
+    require_free(model, force=force)
     heard = {}
     for group, paths in _recordings(folder).items():
         others = [path for path in paths if os.path.realpath(path) != os.path.realpath(model)]
@@ -52,26 +48,19 @@ def learn_instrument(
     if not heard:
         raise AudioError(f"{folder}: it holds no recordings in which notes were heard")
 
-    names = unique_names([plain_name(Path(os.path.abspath(group)).name) for group in heard])  # noqa: PTH100
+    names = unique_names([plain_name(folder_name(group)) for group in heard])
     instruments = list(map(_instrument, names, heard.values()))
-    with blaming(model, OutputError):
-        model.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(model) as scratch:
-            scratch.write_text(model_text(instruments), encoding="utf-8")
+    with writing_model(model) as scratch:
+        scratch.write_text(model_text(instruments), encoding="utf-8")
     return instruments
 
 
 def _recordings(folder: Path) -> dict[Path, list[Path]]:
     """The files of each instrument, by its folder. Hidden ones are left out."""
-
-    def shown(paths: Iterator[Path]) -> list[Path]:
-        return sorted(
-            path for path in paths if not any(p[0] == "." for p in path.relative_to(folder).parts)
-        )
-
     with blaming(folder, AudioError):
-        entries = shown(folder.iterdir())
-        groups = {folder: entries} | {it: shown(it.rglob("*")) for it in entries if it.is_dir()}
+        entries = shown(folder.iterdir(), folder)
+        groups = {folder: entries}
+        groups |= {it: shown(it.rglob("*"), folder) for it in entries if it.is_dir()}
         files = {group: [it for it in paths if it.is_file()] for group, paths in groups.items()}
     if sum(map(bool, files.values())) > MOST_INSTRUMENTS:
         raise AudioError(f"{folder}: a model holds up to {MOST_INSTRUMENTS} instruments")

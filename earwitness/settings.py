@@ -3,7 +3,7 @@
 import codecs
 import math
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +26,12 @@ _KINDS = {bool: "true or false", int: "a whole number", float: "a finite number"
 
 def knowledge() -> list[Declaration]:
     """Every shipped knowledge source: its name, description, reads, writes and settings."""
+    from knowledge_sources.patches import PATCHES
+    from knowledge_sources.speech.knowledge import SPEECH  # No profile needs it.
+
     every = {each.name: each for name in ("full", "default") for each in PROFILES[name]}
-    every |= {each.name: each for each in RELEARNING}
+    every |= {each.name: each for each in (*RELEARNING, *SPEECH)}
+    every |= {each.name: each for each in PATCHES}
     return [source.declaration for source in every.values()]
 
 
@@ -101,6 +105,17 @@ def split_names(names: str | Iterable[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
 
 
+def read_model(model: str | os.PathLike[str], parse: Callable[[str], object]) -> str:
+    """The text of a model's file, once `parse` has found nothing in it to raise `ValueError`."""
+    with blaming(model, ModelError), Path(model).open("rb") as file:
+        text = _text(file.read(LARGEST_MODEL), "replace")
+    try:
+        parse(text)
+    except ValueError as error:
+        raise ModelError(f"{model}: {error}") from error
+    return text
+
+
 def _tables(config: Config | None) -> Mapping[str, Any]:
     if config is None or isinstance(config, Mapping):
         return config or {}
@@ -127,13 +142,7 @@ def _part_tables(parts: int | None, model: str | os.PathLike[str] | None) -> dic
             raise CallError(f"sources must be a whole number from 1 to {MOST_PARTS}, not {parts!r}")
         tables["cast"] = {"sources": int(parts)}
     if model is not None:
-        with blaming(model, ModelError), Path(model).open("rb") as file:
-            text = _text(file.read(LARGEST_MODEL), "replace")
-        try:
-            instruments_in(text)
-        except ValueError as error:
-            raise ModelError(f"{model}: {error}") from error
-        tables["learned_instruments"] = {"model": text}
+        tables["learned_instruments"] = {"model": read_model(model, instruments_in)}
     return tables
 
 

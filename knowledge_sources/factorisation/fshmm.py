@@ -80,7 +80,7 @@ def em_mu(power: Floats, components: Sequence[Component], iterations: int = 50) 
 
 
 def wiener_gain(fit: Fit, chosen: slice) -> Floats:
-    """The mask, (bins, frames), that gives the least-squares estimate of the `chosen` components."""
+    """The (bins, frames) mask that gives the least-squares estimate of `chosen` components."""
     model = _Model(fit.components)
     inside = np.zeros(len(model.gains), model.gains.dtype)
     inside[np.concatenate(model.rows[chosen])] = 1

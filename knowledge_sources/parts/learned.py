@@ -40,17 +40,23 @@ def model_text(instruments: Iterable[Instrument]) -> str:
     return json.dumps({"kind": KIND, "version": VERSION, "instruments": described}) + "\n"
 
 
-def instruments_in(text: str) -> list[Instrument]:
-    """The inverse of `model_text`. A `ValueError` says what is wrong with any other text."""
+def model_in(text: str, kind: str, version: int, subject: str) -> Any:
+    """The JSON of a model of this `kind` and `version`, as `earwitness learn SUBJECT` writes."""
     try:
         model = json.loads(text)
-        if model["kind"] != KIND:
+        if model["kind"] != kind:
             raise KeyError("kind")
-        version = model["version"]
+        found = model["version"]
     except (ValueError, LookupError, TypeError, RecursionError):
-        raise ValueError("it is not a model from `earwitness learn instrument`") from None
-    if version != VERSION:
-        raise ValueError(f"it has format {version!r}, and this release reads format {VERSION}")
+        raise ValueError(f"it is not a model from `earwitness learn {subject}`") from None
+    if found != version:
+        raise ValueError(f"it has format {found!r}, and this release reads format {version}")
+    return model
+
+
+def instruments_in(text: str) -> list[Instrument]:
+    """The inverse of `model_text`. A `ValueError` says what is wrong with any other text."""
+    model = model_in(text, KIND, VERSION, "instrument")
     try:
         instruments = list(map(_instrument, model["instruments"]))
         if not 0 < len({each.name for each in instruments}) == len(instruments) <= MOST_INSTRUMENTS:

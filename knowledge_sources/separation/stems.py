@@ -25,7 +25,7 @@ def source_stems(blocks: Iterable[Floats], rate: float, filters: Complexes) -> I
     used = np.abs(filters).any(axis=(0, 1))
     seconds = _BLOCK if _BLOCK * rate * used.sum() <= _MOST_VALUES else 2.0
     chosen = (block[:, used] for block in blocks)
-    for samples, own in _with_margins(chosen, round(seconds * rate), round(REACH * rate)):
+    for samples, own in with_margins(chosen, round(seconds * rate), round(REACH * rate)):
         yield _stems(samples, rate, filters[:, :, used])[:, own]
 
 
@@ -33,8 +33,8 @@ def _stems(samples: Floats, rate: float, filters: Complexes) -> Floats:
     if len(filters) == 1:
         stems = filtered(samples.T, filters)
     else:
-        found = unmix(_resampled(samples, rate, RATE).T, filters)
-        stems = _resampled(found.T, RATE, rate, len(samples)).T
+        found = unmix(resampled(samples, rate, RATE).T, filters)
+        stems = resampled(found.T, RATE, rate, len(samples)).T
     rest = samples[:, 0] - stems.sum(axis=0)
     if np.abs(rest).max() > 1e-5 * np.abs(samples[:, 0]).max():
         stems = stems + _shared_out(rest, stems, rate)
@@ -53,14 +53,15 @@ def _shared_out(rest: Floats, stems: Floats, rate: float) -> Floats:
     return to_signals(shares(powers) * to_spectra(rest[None], window), len(rest))
 
 
-def _resampled(samples: Floats, rate: float, to: float, length: int | None = None) -> Floats:
+def resampled(samples: Floats, rate: float, to: float, length: int | None = None) -> Floats:
+    """(samples, channels) at another rate, cut or padded to a `length` if one is given."""
     changed: Floats = samples if rate == to else soxr.resample(samples, rate, to)
     if length is None:
         return changed
     return np.pad(changed[:length], ((0, max(length - len(changed), 0)), (0, 0)))
 
 
-def _with_margins(
+def with_margins(
     blocks: Iterable[Floats], size: int, margin: int
 ) -> Iterator[tuple[Floats, slice]]:
     """Runs of `size` samples with a `margin` on either side, and where each run lies in that."""

@@ -11,6 +11,7 @@ from knowledge_sources.units import Floats
 from training.sounds.library import Library
 from training.sounds.score import rms
 from training.speech.music import music
+from training.speech.split import readings
 from training.speech.talkers import revoiced, spliced
 
 _SHARD = 16  # Clips of music in a file.
@@ -22,11 +23,6 @@ class Clips(NamedTuple):
 
     speech: Floats
     music: Floats
-
-
-def held_out(readings: list[Path]) -> list[Path]:
-    """The readings that the network never learns as speech: the first and the last by name."""
-    return [min(readings), max(readings)]
 
 
 def _render(folder: Path, library: Library, count: int, source: Path | int) -> Path:
@@ -47,9 +43,7 @@ def _render(folder: Path, library: Library, count: int, source: Path | int) -> P
 def material(folder: Path, library: Library, clips: int, workers: int) -> tuple[Clips, Clips]:
     """About so many `clips` of each kind to learn from, and a few others to check on."""
     folder.mkdir(parents=True, exist_ok=True)
-    readings = sorted(library.speech.glob("*.flac"))
-    unheard = held_out(readings)
-    readers = [each for each in readings if each not in unheard]
+    readers, unheard = readings(library.speech)
     shards = range(-(-clips // _SHARD) + 1)
     groups = readers, shards[1:], unheard, shards[:1]
     render = partial(_render, folder, library, -(-clips // len(readers)))
