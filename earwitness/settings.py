@@ -27,10 +27,12 @@ _KINDS = {bool: "true or false", int: "a whole number", float: "a finite number"
 def knowledge() -> list[Declaration]:
     """Every shipped knowledge source: its name, description, reads, writes and settings."""
     from knowledge_sources.patches import PATCHES
+    from knowledge_sources.events.knowledge import EVENTS
+    from knowledge_sources.separation.one_channel import ONE_CHANNEL
     from knowledge_sources.speech.knowledge import SPEECH  # No profile needs it.
 
     every = {each.name: each for name in ("full", "default") for each in PROFILES[name]}
-    every |= {each.name: each for each in (*RELEARNING, *SPEECH)}
+    every |= {each.name: each for each in (*RELEARNING, *EVENTS, *SPEECH, *ONE_CHANNEL)}
     every |= {each.name: each for each in PATCHES}
     return [source.declaration for source in every.values()]
 

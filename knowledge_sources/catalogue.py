@@ -5,6 +5,12 @@ from knowledge_sources.harmony import HARMONY
 from knowledge_sources.notes import salience_witness
 from knowledge_sources.notes.attack import attack
 from knowledge_sources.notes.bends import pitch_bends
+from knowledge_sources.notes.blind import (
+    minimum_volume,
+    multiple_cause,
+    shift_invariant,
+    sparse_coding,
+)
 from knowledge_sources.notes.grouping.common_modulation import common_modulation
 from knowledge_sources.notes.grouping.common_onset import common_onset
 from knowledge_sources.notes.grouping.harmonicity import (
@@ -68,6 +74,16 @@ _CLASSICAL = (
     plca.plca_testimony,
 )
 _LESSER = (proximity, timbre)
+_BLIND = (
+    minimum_volume.minimum_volume,
+    minimum_volume.minimum_volume_testimony,
+    shift_invariant.shift_invariant,
+    shift_invariant.shift_invariant_testimony,
+    multiple_cause.multiple_cause,
+    multiple_cause.multiple_cause_testimony,
+    sparse_coding.sparse_coding,
+    sparse_coding.sparse_coding_testimony,
+)
 _SECOND_ROUND = (own_templates, language_model, language_testimony, rehearing, second_look)
 
 PROFILES: dict[str, tuple[KnowledgeSource, ...]] = {
@@ -78,6 +94,7 @@ PROFILES: dict[str, tuple[KnowledgeSource, ...]] = {
         *_CLASSICAL,
         *(each.configured(beside_salience=True) for each in _LESSER),
         plca.plca.configured(least_doubt=0.0, most_doubt=1e6, glance=False),
+        *_BLIND,
         *_SECOND_ROUND,
         pitch_bends,
         *SEPARATION,
