@@ -13,6 +13,7 @@ from earwitness.errors import (
     CallError,
     DamagedAudioWarning,
     EarwitnessError,
+    LabelError,
     MissingAudioWarning,
     ModelError,
     OutputError,
@@ -21,6 +22,8 @@ from earwitness.errors import (
 if TYPE_CHECKING:
     from earwitness.analysis import transcribe
     from earwitness.corrections.sharing import SharedBoard, editing
+    from earwitness.events.finding import find_events, find_events_in_files
+    from earwitness.events.learning import learn_events
     from earwitness.exporting import export
     from earwitness.folder import transcribe_files
     from earwitness.instruments import learn_instrument
@@ -38,6 +41,7 @@ __all__ = [
     "CallError",
     "DamagedAudioWarning",
     "EarwitnessError",
+    "LabelError",
     "MissingAudioWarning",
     "ModelError",
     "OutputError",
@@ -46,7 +50,10 @@ __all__ = [
     "Transcription",
     "editing",
     "export",
+    "find_events",
+    "find_events_in_files",
     "knowledge",
+    "learn_events",
     "learn_instrument",
     "learn_speech",
     "load",
@@ -66,7 +73,10 @@ _LAZY = {
     "Transcription": "result",
     "editing": "corrections.sharing",
     "export": "exporting",
+    "find_events": "events.finding",
+    "find_events_in_files": "events.finding",
     "knowledge": "settings",
+    "learn_events": "events.learning",
     "learn_instrument": "instruments",
     "learn_speech": "speakers",
     "load": "result",

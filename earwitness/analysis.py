@@ -91,10 +91,15 @@ def analyse(
 
 
 def analyse_aside(
-    name: str, audio: Audio, sources: Sequence[KnowledgeSource], jobs: int, progress: bool | Report
+    name: str,
+    audio: Audio,
+    sources: Sequence[KnowledgeSource],
+    jobs: int,
+    progress: bool | Report,
+    board: Blackboard | None = None,
 ) -> Transcription:
     """An analysis that needs no notes, on a new board from which it can be grafted by `name`."""
-    result = analyse(audio, named_for(name, sources), jobs, progress)
+    result = analyse(audio, named_for(name, sources), jobs, progress, board)
     meta = result.board.meta
     # The declarations hold the settings too, and a model among them would slow every reader.
     meta["settings"] = {source: {} for source in meta["settings"]}

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from blackboard import Blackboard, BoardFileError, KnowledgeSource
-from earwitness.errors import EarwitnessError
+from earwitness.errors import CallError, EarwitnessError
 from knowledge_sources.vocabulary import TYPES
 
 ICA = "separate"
@@ -53,6 +53,21 @@ def require_transcribed(meta: Mapping[str, Any]) -> None:
             f"this recording was only {what_was_done(meta)}, so its board has no notes yet: "
             "transcribe it into the board's folder first"
         )
+
+
+def looked_for(board: Blackboard, kind: str) -> bool:
+    """Whether any knowledge source on a board writes the type with this name, if one is given."""
+    return not kind or any(
+        name in each.writes for each in board.declarations.values() for name in kind.split(" or ")
+    )
+
+
+def require_looked_for(board: Blackboard, kind: str) -> None:
+    """Refuse to write a file about a type that nobody has looked for: it would seem absent."""
+    if board.declarations and not looked_for(board, kind):
+        if kind != "Event":
+            require_transcribed(board.meta)
+        raise CallError(f"nothing that ran on this board looks for any {kind.lower()}")
 
 
 def graft(onto: Blackboard, other: Blackboard, analysis: str) -> None:

@@ -14,6 +14,7 @@ import click
 
 import earwitness
 from earwitness.commands.correct import correct
+from earwitness.commands.events import events
 from earwitness.commands.export import export
 from earwitness.commands.learn import learn
 from earwitness.commands.separate import separate
@@ -78,6 +79,7 @@ def transcribe(audio: Sequence[Path], folder: Path, **options: Any) -> int:
 @click.option("--at", metavar="SECONDS", type=float, help="A time in the recording.")
 @click.option("--pitch", metavar="PITCH", help="A name such as E4 or F#3, or a MIDI number.")
 @click.option("--kind", metavar="TYPE", help="In place of a pitch: chord, key, beat or any type.")
+@click.option("--label", metavar="CLASS", help="In place of a pitch: a class of sound event.")
 @click.option("--graph", type=click.Choice(list(GRAPH_TEXTS)), help="Print the evidence graph.")
 @json_option
 def why(board: Path, id: str | None, graph: str | None, as_json: bool, **place: Any) -> None:
@@ -124,6 +126,7 @@ def demo(folder: Path, force: bool) -> int:
 
 
 commands.add_command(correct)
+commands.add_command(events)
 commands.add_command(export)
 commands.add_command(separate)
 commands.add_command(learn)

@@ -1,15 +1,16 @@
 """Writing a saved board's results, with its corrections, without analysis."""
 
 import os
+import warnings
 from collections.abc import Iterable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 from blackboard.locking import locked
 from blackboard.storage import read_meta
-from earwitness.aside import require_transcribed
+from earwitness.aside import require_looked_for, transcribed
 from earwitness.corrections.pending import save_board
-from earwitness.errors import AudioError
+from earwitness.errors import AudioError, MissingAudioWarning
 from earwitness.formats import FORMATS
 from earwitness.locating import audio_of
 from earwitness.outputs import Outputs, choose_formats, make_folder, require_sought
@@ -31,8 +32,8 @@ def export(
     """
     board, folder, formats = Path(board), Path(folder), choose_formats(split_names(formats))
     meta = read_meta(board)
-    if any(FORMATS[key].holds for key in formats):
-        require_transcribed(meta)
+    if "events" in meta.get("analyses", ()) and not transcribed(meta):
+        formats = list(dict.fromkeys("events" if key == "csv" else key for key in formats))
     # A board that cannot be changed needs no lock, and keeps no record of what is written.
     changeable = os.access(board.parent, os.W_OK) and os.access(board, os.W_OK)
     with ExitStack() as pending:
@@ -46,11 +47,15 @@ def export(
         result = load(board)
         # A user's own knowledge source may have found what the shipped ones did not look for.
         found = {"chords": result.chords, "beats": result.beats}
-        if empty := [key for key in wanted if found.get(key) == []]:
+        if empty := [key for key in wanted if found.get(key) == [] and transcribed(meta)]:
             require_sought(empty, result.sources)
+        for key in wanted:
+            require_looked_for(result.board, FORMATS[key].holds)
         if "html" in (*wanted, *outputs.outdated) and "audio" in meta:
-            with suppress(AudioError):  # The page then says that it has no sound.
+            try:
                 result.board.meta["audio"] |= audio_of(result.board, board.parent).identity()
+            except AudioError as error:
+                warnings.warn(f"the page has no sound: {error}", MissingAudioWarning, stacklevel=2)
         make_folder(folder)
         written = outputs.render(result, wanted, pending)
         if changeable:

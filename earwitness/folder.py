@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 from blackboard import KnowledgeSource
 from earwitness.analysis import analyse, analyse_aside
 from earwitness.aside import graft, transcribed
+from earwitness.audio.stream import Audio
 from earwitness.collection.job import Item, Job, Outcome, require_writable
 from earwitness.collection.runner import Paths, run_files
 from earwitness.corrections.pending import saved_corrections
@@ -175,8 +176,12 @@ class Listening(Writing):
             lock.enter_context(item.outputs.locked())
             if saved := item.saved(force=False):
                 return saved
-        heard = analyse_aside(self.name, item.audio, self.sources(), threads, progress)
+        heard = self.listen(item.audio, threads, progress)
         return joined(item, self.name, heard, lock, force=self.force)
+
+    def listen(self, audio: Audio, threads: int, progress: bool | Report) -> Transcription:
+        """The analysis, on a board of its own."""
+        return analyse_aside(self.name, audio, self.sources(), threads, progress)
 
 
 def joined(

@@ -103,15 +103,29 @@ def _viewer_html(result: "Transcription") -> bytes:
     return offline_page(result)
 
 
+def _events_csv(result: "Transcription") -> bytes:
+    from earwitness.events.listing import events_csv
+
+    return events_csv(result.events)
+
+
+def _audacity(result: "Transcription") -> bytes:
+    from earwitness.events.listing import audacity_labels
+
+    return audacity_labels(result.events)
+
+
 FORMATS = {
     "midi": Format(".mid", (".mid", ".midi"), _midi, "Note", EXPORT_OPTIONS),
+    "events": Format(".events.csv", (".events.csv",), _events_csv, "Event"),
     "csv": Format(".notes.csv", (".csv",), _notes_csv, "Note", ("quantize",)),
     "musicxml": Format(".musicxml", (".musicxml", ".xml"), _musicxml, "Note"),
     "jams": Format(".jams", (".jams",), _jams, "Note", ("quantize",)),
     "sonify": Format(".sonified.wav", (".wav",), _sonified, "Note", EXPORT_OPTIONS),
     "chords": Format(".chords.lab", (".lab",), _chords_lab, "Chord"),
     "beats": Format(".beats.txt", (".beats.txt",), _beats_txt, "Beat"),
-    "html": Format(".html", (".html",), _viewer_html, "Note"),
+    "audacity": Format(".labels.txt", (".txt",), _audacity, "Event"),
+    "html": Format(".html", (".html",), _viewer_html, "Note or Event"),
     "ladder": Format(".ladder.png", (".png",), _ladder_png, "Note"),
     "dot": Format(".dot", (".dot", ".gv"), lambda result: dot_text(result.board.graph()).encode()),
     "graphml": Format(

@@ -10,7 +10,7 @@ from blackboard import BoardFileError, KnowledgeSource
 from blackboard.atomic import replacing
 from blackboard.locking import locked
 from blackboard.names import fitting
-from earwitness.aside import keep_analyses
+from earwitness.aside import keep_analyses, looked_for
 from earwitness.audio.file import AudioFile
 from earwitness.corrections.making import hold
 from earwitness.corrections.pending import save_board, saved_corrections, saved_meta
@@ -47,27 +47,32 @@ class Outputs:
             self.meta = saved_meta(self.board)
             record = self._record(self.meta) if self.meta else {}
             self._recorded = record.get("files", {})
-            self.intact = [
-                key
-                for key in FORMATS
-                if key in self._recorded
-                and self.path(key).is_file()
-                and file_hash(self.path(key)) == self._recorded[key]
-            ]
+            present = (key for key in FORMATS if key in self._recorded and self.path(key).is_file())
+            self._hashes = {key: file_hash(self.path(key)) for key in present}
+        # A command that was stopped just after saving the board left the files from before.
+        earlier = record.get("earlier", {})
+        self._left = [
+            k for k, now in self._hashes.items() if self._recorded[k] != now == earlier.get(k)
+        ]
+        self.intact = [
+            key
+            for key, now in self._hashes.items()
+            if now == self._recorded[key] or key in self._left
+        ]
         self.outdated = list(self.intact)
         with suppress(BoardFileError):
-            if self.intact and record.get("state") == _state(
-                self.meta, saved_corrections(self.board, self.meta)
-            ):
-                self.outdated = []
+            corrections = saved_corrections(self.board, self.meta) if self.intact else []
+            if record.get("state") == _state(self.meta, corrections):
+                self.outdated = self._left
 
     def is_of(self, audio: AudioFile) -> bool:
         """Whether there is a board, and it was made from this audio."""
         return "audio" in self.meta and self.meta["audio"].get("hash") == audio.identity()["hash"]
 
     def check(self, audio: AudioFile | None, formats: Iterable[str], *, force: bool) -> None:
-        """Refuse to go on if writing `formats` would destroy something. `audio` is the board's own
-        if it is not given.
+        """Refuse to go on if writing `formats` would destroy something.
+
+        `audio` is the board's own if it is not given.
         """
         ours = audio is None or self.is_of(audio)
         causes = {}
@@ -111,21 +116,17 @@ class Outputs:
         self, result: Transcription, formats: Iterable[str], pending: ExitStack
     ) -> list[Path]:
         """Write `formats` and the outdated files. They take their places as `pending` closes."""
-        record, state = (
-            self._record(result.board.meta),
-            _state(result.board.meta, result.corrections),
-        )
+        meta = result.board.meta
+        record, state = self._record(meta), _state(meta, result.corrections)
+        stale = self.intact if record.get("state") != state else self._left
         # Refreshing a file about something that nobody has looked for would empty it.
-        sought = {
-            "",
-            *(kind for each in result.board.declarations.values() for kind in each.writes),
-        }
-        stale = self.intact if record.get("state") != state else []
-        keys = list(dict.fromkeys([*(k for k in stale if FORMATS[k].holds in sought), *formats]))
+        refreshed = (key for key in stale if looked_for(result.board, FORMATS[key].holds))
+        keys = list(dict.fromkeys([*formats, *refreshed]))
+        record["earlier"] = {key: self._hashes[key] for key in keys if key in self.intact}
         for key in keys:
             with blaming(self.path(key), OutputError):
                 scratch = pending.enter_context(replacing(self.path(key)))
-                scratch.write_bytes(FORMATS[key].render(result))
+                FORMATS[key].write(result, scratch, {})
                 record.setdefault("files", {})[key] = file_hash(scratch)
         record["state"] = state
         return list(map(self.path, keys))
@@ -185,7 +186,7 @@ def require_sought(formats: Iterable[str], sources: Sequence[KnowledgeSource]) -
     """Refuse a format that these sources cannot fill: its file would say that nothing was heard."""
     possible = {kind.__name__ for kind in reachable(sources)}
     for key in formats:
-        if (kind := FORMATS[key].holds) and kind not in possible:
+        if (kind := FORMATS[key].holds) and possible.isdisjoint(kind.split(" or ")):
             raise CallError(
                 f"the format {key} needs a knowledge source that was left out: "
                 f"nothing looks for a {kind.lower()}"

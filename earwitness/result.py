@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
     from pretty_midi import PrettyMIDI
 
+    from earwitness.events.listing import FoundEvent
     from earwitness.progress import Report
 
 
@@ -92,6 +93,13 @@ class Transcription:
         return list(self.board.query(Beat))
 
     @property
+    def events(self) -> "list[FoundEvent]":
+        """The sound events that `find_events` found, by onset and then by label."""
+        from earwitness.events.listing import events_on
+
+        return events_on(self.board)
+
+    @property
     def seconds(self) -> float:
         """The length of the recording."""
         return float(self.board.query(Recording).end.max(initial=0.0))
@@ -103,28 +111,35 @@ class Transcription:
 
     def why(
         self,
-        item: TranscribedNote | review.Decision | Hypothesis | str | None = None,
+        item: "TranscribedNote | FoundEvent | review.Decision | Hypothesis | str | None" = None,
         *,
         at: float | None = None,
         pitch: int | str | None = None,
         kind: str | None = None,
+        label: str | None = None,
     ) -> Account:
         """The evidence for a note, a hypothesis or an id; or for or against a `pitch` `at` a time.
 
-        In place of a pitch, `kind` names a type such as `chord`. This is the short account, and
-        `board.why` gives the whole tree.
+        In place of a pitch, `kind` names a type such as `chord`, or `label` a class of sound event.
+        This is the short account, and `board.why` gives the whole tree.
         """
-        if item is not None and (at, pitch, kind) == (None, None, None):
+        if item is not None and (at, pitch, kind, label) == (None,) * 4:
             return account_of(self.board, item if isinstance(item, Hypothesis | str) else item.id)
         if at is not None and not 0 <= at <= self.seconds:
             raise CallError(f"the recording lasts from 0 to {self.seconds:.2f} seconds: {at}")
+        if label is not None or str(kind).lower() == "event":
+            from earwitness.events.missing import account_of_event
+
+            if at is None or (item, pitch) != (None, None):
+                raise CallError("ask about an event with a time, and neither an id nor a pitch")
+            return account_of_event(self.board, at, label)
         if item is None and kind is None and at is not None and pitch is not None:
             require_transcribed(self.board.meta)
             return account_at(self.board, at, pitch)
         if item is None and kind is not None and pitch is None:
             return account_of_kind(self.board, kind, at)
         raise CallError(
-            "ask why with either an id, or both a time and a pitch, or a time and a kind"
+            "ask why with either an id, or both a time and a pitch, or a time and a kind or a label"
         )
 
     def doubtful(self, count: int | None = None) -> list[review.Decision]:

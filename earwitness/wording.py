@@ -58,10 +58,23 @@ MEANINGS = {
         "network": "how far it stands out at its clearest, as the network hears it",
         "models": "the same, by the models of the voice and of this music",
     },
+    "Event": {
+        "prior": "how often a typical candidate is a real event",
+        "network": "how much it sounds like this class, from its beginning to its end",
+        "templates": "how much of the sound this class's examples explain",
+        "rivals": "how strongly another class claims the same moment",
+        "level": "how far it stands over the background",
+        "length": "how usual its length is for this class",
+    },
     "Chord": {
         "prior": "how often any reading is the right chord",
         "network": "how sure the chord network is of this reading",
         "length": "how long it lasts",
+    },
+    "BlindSource": {
+        "prior": "for the loudest sound of all",
+        "likeness": "how like a louder component's its spectrum is",
+        "faintness": "how far it is under the loudest component",
     },
     "Key": {
         "prior": "one key in 24",

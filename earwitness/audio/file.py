@@ -12,7 +12,7 @@ from av.container import InputContainer
 from earwitness.audio.stream import BLOCK, Audio
 from earwitness.errors import AudioError, blaming
 from earwitness.provenance import file_hash
-from knowledge_sources.units import RATE, Floats
+from knowledge_sources.units import Floats
 
 _SOUND = "3ga aac ac3 aif aifc aiff alac amr ape au bwf caf dff dsf dts eac3 flac m4a m4b mka mp2 "
 _SOUND += "mp3 mpc oga ogg opus rf64 snd spx tta w64 wav wave weba wma wv"
@@ -80,7 +80,7 @@ class AudioFile(Audio):
         for setup, run in groupby(self._frames(container, stream), _setup):
             if setup is None:
                 for lost in cast(Iterable[float], run):
-                    yield np.zeros((round(lost * RATE), channels), np.float32)
+                    yield np.zeros((round(lost * self.output_rate), channels), np.float32)
                 continue
             converter = av.AudioResampler("flt", layout, frame_size=BLOCK, threads=1)
             frames = chain(cast(Iterable[av.AudioFrame], run), [None])

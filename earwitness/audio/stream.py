@@ -24,13 +24,16 @@ class Audio(ABC):
     Reading it fills `damage` with what was wrong, each as the end of a sentence.
     """
 
+    output_rate = RATE
+    """The sample rate of its blocks."""
+
     def __init__(self, name: str) -> None:
         self.name, self.seconds = name, 0.0
         self.damage: set[str] = set()
 
     @abstractmethod
     def blocks(self) -> Iterator[Floats]:
-        """The samples as float32, shaped (samples, channels), at `RATE`."""
+        """The samples as float32, shaped (samples, channels), at `output_rate`."""
 
     @abstractmethod
     def identity(self) -> dict[str, Any]:
@@ -53,9 +56,9 @@ class Audio(ABC):
             self.refuse(f"it has {channels} channels, and the limit is 1 to {MOST_CHANNELS}")
 
     def resampled(self, blocks: Iterable[Floats], rate: float, channels: int) -> Iterator[Floats]:
-        """Blocks at `rate` as blocks at `RATE`, with silence for samples that are not numbers."""
+        """Blocks at `rate` at `output_rate`, with silence for samples that are not numbers."""
         self.check_layout(rate, channels)
-        resampler = soxr.ResampleStream(rate, RATE, channels)
+        resampler = soxr.ResampleStream(rate, self.output_rate, channels)
         for block in blocks:
             if not (sound := np.abs(block) < _LOUDEST).all():
                 self.damage.add("some samples are not finite numbers, and were silenced")

@@ -2,11 +2,14 @@
 
 import os
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from itertools import count
+from itertools import chain, count, islice
 from pathlib import Path
 
+from blackboard.names import fitting
 from earwitness.collection.job import Input, Outcome
+from earwitness.corrections.pending import saved_meta
 from earwitness.formats import BOARD_SUFFIX
 from earwitness.outputs import files_of
 
@@ -30,7 +33,7 @@ def find_inputs(
             continue
         top = folder / os.path.basename(os.path.abspath(path)) if several else folder  # noqa: PTH100, PTH119
         errors: list[OSError] = []
-        found = list(_walk(path, folder, suffixes, errors))
+        found = list(walk(path, folder, suffixes, errors))
         for each in found:
             files.setdefault(os.path.realpath(each), (each, top / each.parent.relative_to(path)))
         failures += (Outcome(Path(e.filename), error=f"{e.filename}: {e.strerror}") for e in errors)
@@ -39,7 +42,7 @@ def find_inputs(
     return list(_named(files.values())), failures
 
 
-def _walk(
+def walk(
     tree: Path, output: Path, suffixes: Collection[str], errors: list[OSError]
 ) -> Iterator[Path]:
     """The recordings under a folder, in order, without what is hidden or is a result of ours."""
@@ -72,20 +75,36 @@ def _is_result(path: Path, boards: Collection[str]) -> bool:
 
 
 def _named(files: Collection[tuple[Path, Path]]) -> Iterator[Input]:
-    """A later file with the same NAME in the same folder gets NAME-2, and so on."""
-    stems = {_folded(folder, path.stem) for path, folder in files}
-    taken: set[str] = set()
+    """Of files with one NAME in one folder, the later ones get NAME-2, and so on.
+
+    One that has a board keeps its name, whatever has been put beside it since.
+    """
+    sharing = Counter(_folded(folder, path.stem) for path, folder in files)
+
+    def names(path: Path, folder: Path) -> Iterator[str]:
+        numbered = (f"{path.stem}-{number}" for number in count(2))
+        return chain(
+            [path.stem], (each for each in numbered if _folded(folder, each) not in sharing)
+        )
+
+    kept = {
+        path: name
+        for path, folder in files
+        if (rivals := sharing[_folded(folder, path.stem)]) > 1
+        for name in islice(names(path, folder), rivals)
+        if _has_board(Input(path, folder, name))
+    }
+    taken = {_folded(folder, kept[path]) for path, folder in files if path in kept}
     for path, folder in files:
-        name = path.stem
-        if _folded(folder, name) in taken:
-            numbered = (f"{path.stem}-{number}" for number in count(2))
-            name = next(
-                each
-                for each in numbered
-                if (key := _folded(folder, each)) not in stems and key not in taken
-            )
+        free = (each for each in names(path, folder) if _folded(folder, each) not in taken)
+        name = kept.get(path) or next(free)
         taken.add(_folded(folder, name))
         yield Input(path, folder, name)
+
+
+def _has_board(given: Input) -> bool:
+    meta = saved_meta(given.folder / fitting(given.name, BOARD_SUFFIX))
+    return bool(meta.get("audio", {}).get("path") == os.path.realpath(given.path))
 
 
 def _folded(folder: Path, name: str) -> str:

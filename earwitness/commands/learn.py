@@ -61,6 +61,23 @@ def instrument(folder: Path, model: Path, force: bool) -> None:
 
 @learn.command()
 @learning_options
+def events(folder: Path, model: Path, force: bool) -> None:
+    """Learn kinds of sound, for events --model.
+
+    FOLDER holds a sub-folder of examples for each class, or recordings with label files of the same
+    name: CSV, Audacity labels or Raven selection tables. Ten examples of a class are enough.
+    """
+    with told_warnings():
+        learned = earwitness.learn_events(folder, model, force=force, progress=True)
+    for it in learned.classes:
+        tried = "" if it.score is None else f"; F-measure {it.score:.2f} in trial mixes"
+        count = f"{it.examples} example{'s' * (it.examples != 1)}"
+        say(printable(f"{it.label}: {count} of about {it.seconds:.2f} s{tried}"))
+    say(printable(f"wrote {model}"))
+
+
+@learn.command()
+@learning_options
 def speech(folder: Path, model: Path, force: bool) -> None:
     """Learn a voice, for separate --method speech --model.
 

@@ -1,0 +1,1 @@
+"""Sound events at the front door: label files in, learning, finding, and label files out."""
