@@ -21,7 +21,7 @@ from blackboard import time_spent
 from knowledge_sources.units import Floats
 
 LENGTHS = (10, 180, 600)
-_RATE = 44_100
+RATE = 44_100
 # A child inherits its parent's peak memory, so a small process starts it and reports on it.
 _MEASURE = """
 import resource, subprocess, sys
@@ -34,19 +34,24 @@ print(used.ru_maxrss / megabyte)
 
 def _stereo(path: Path) -> Floats:
     samples, rate = soundfile.read(path, dtype="float32", always_2d=True)
-    return soxr.resample(samples[:, [0, -1]], rate, _RATE)
+    return soxr.resample(samples[:, [0, -1]], rate, RATE)
+
+
+def dense_music(shared: Path) -> Floats:
+    """The unlabelled recordings, end to end."""
+    return np.concatenate([*map(_stereo, sorted(shared.glob("recordings/unlabelled/*.ogg")))])
 
 
 def make_inputs(shared: Path, folder: Path) -> dict[str, Path]:
     """Dense music at each length, and then 30 s from each family of labelled recordings."""
-    dense = np.concatenate([*map(_stereo, sorted(shared.glob("recordings/unlabelled/*.ogg")))])
-    audio = {f"{seconds} s": np.resize(dense, (seconds * _RATE, 2)) for seconds in LENGTHS}
+    dense = dense_music(shared)
+    audio = {f"{seconds} s": np.resize(dense, (seconds * RATE, 2)) for seconds in LENGTHS}
     last = {clip.family: clip.audio for clip in clips(shared)}
-    excerpts = [np.resize(_stereo(path), (30 * _RATE, 2)) for path in last.values()]
+    excerpts = [np.resize(_stereo(path), (30 * RATE, 2)) for path in last.values()]
     audio["180 s, the six families"] = np.concatenate(excerpts)
     paths = {label: folder / f"{number}.wav" for number, label in enumerate(audio)}
     for label, path in paths.items():
-        soundfile.write(path, audio[label], _RATE)
+        soundfile.write(path, audio[label], RATE)
     return paths
 
 

@@ -75,13 +75,17 @@ def graft(onto: Blackboard, other: Blackboard, analysis: str) -> None:
     for name in _sources(onto, analysis):
         onto.withdraw(name)
         del onto.declarations[name]
-    names = _sources(other, analysis)
+    copy_claims(onto, other, _sources(other, analysis))
+    state = other.meta.get("analyses", {}).get(analysis, "")
+    onto.meta["analyses"] = onto.meta.get("analyses", {}) | {analysis: state}
+
+
+def copy_claims(onto: Blackboard, other: Blackboard, names: list[str]) -> None:
+    """Give a board what the knowledge sources with these names did on another."""
     onto.declarations |= {name: other.declarations[name] for name in names}
     for activation in other.activations():
         if activation.source in names and (entry := other.outcome(activation)):
             onto.record(entry)
-    state = other.meta.get("analyses", {}).get(analysis, "")
-    onto.meta["analyses"] = onto.meta.get("analyses", {}) | {analysis: state}
 
 
 def keep_analyses(board: Blackboard, path: Path, meta: Mapping[str, Any]) -> None:

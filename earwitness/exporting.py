@@ -13,7 +13,7 @@ from earwitness.corrections.pending import save_board
 from earwitness.errors import AudioError, MissingAudioWarning
 from earwitness.formats import FORMATS
 from earwitness.locating import audio_of
-from earwitness.outputs import Outputs, choose_formats, make_folder, require_sought
+from earwitness.outputs import Outputs, choose_exports, make_folder, require_sought
 from earwitness.result import load
 from earwitness.settings import split_names
 
@@ -23,6 +23,9 @@ def export(
     folder: str | os.PathLike[str] = ".",
     *,
     formats: str | Iterable[str] = "midi",
+    quantize: bool = False,
+    pitch_bends: bool = False,
+    sonify: bool = False,
     force: bool = False,
 ) -> list[Path]:
     """Write `formats` into `folder`, and give the files written: none if all were up to date.
@@ -30,7 +33,10 @@ def export(
     The board's other files there are refreshed too, unless someone has edited them. A file in the
     way raises `OutputError`, and `force` replaces it.
     """
-    board, folder, formats = Path(board), Path(folder), choose_formats(split_names(formats))
+    board, folder = Path(board), Path(folder)
+    formats, options = choose_exports(
+        split_names(formats), quantize=quantize, pitch_bends=pitch_bends, sonify=sonify
+    )
     meta = read_meta(board)
     if "events" in meta.get("analyses", ()) and not transcribed(meta):
         formats = list(dict.fromkeys("events" if key == "csv" else key for key in formats))
@@ -40,6 +46,7 @@ def export(
         if changeable:
             pending.enter_context(locked(board))
         outputs = Outputs(folder, board.stem, board)
+        outputs.ask(formats, options)
         outputs.check(None, formats, force=force)
         wanted = [key for key in formats if force or key not in outputs.intact]
         if not wanted and not outputs.outdated:
@@ -51,11 +58,15 @@ def export(
             require_sought(empty, result.sources)
         for key in wanted:
             require_looked_for(result.board, FORMATS[key].holds)
-        if "html" in (*wanted, *outputs.outdated) and "audio" in meta:
+        keys = {*wanted, *outputs.outdated}
+        bent = any("pitch_bends" in outputs.options(key) for key in keys)
+        if (bent or keys & {"html", "sonify"}) and "audio" in meta:  # It may have moved.
             try:
                 result.board.meta["audio"] |= audio_of(result.board, board.parent).identity()
             except AudioError as error:
-                warnings.warn(f"the page has no sound: {error}", MissingAudioWarning, stacklevel=2)
+                if "html" in keys:  # The others say for themselves what they lack.
+                    cause = f"the page has no sound: {error}"
+                    warnings.warn(cause, MissingAudioWarning, stacklevel=2)
         make_folder(folder)
         written = outputs.render(result, wanted, pending)
         if changeable:

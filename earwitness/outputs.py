@@ -1,7 +1,7 @@
 """One recording's files in a folder: which of them are ours to replace, and writing them."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from earwitness.corrections.making import hold
 from earwitness.corrections.pending import save_board, saved_corrections, saved_meta
 from earwitness.corrections.record import Correction
 from earwitness.errors import CallError, InTheWayError, OutputError, blaming, require_known
-from earwitness.formats import BOARD_SUFFIX, FORMATS
+from earwitness.formats import BOARD_SUFFIX, FORMATS, export_options
 from earwitness.provenance import digest, file_hash
 from earwitness.result import Transcription
 from earwitness.settings import reachable
@@ -28,14 +28,19 @@ class Outputs:
     """The files called `name` in `folder`, as they were when this was made or last looked.
 
     Their board is beside them, unless `board` says where. It records the hash of each file written
-    from it. `intact` lists the formats whose files still have that hash, and `outdated` those of
-    them that it has changed since. `meta` is empty if there is no board that can be read.
+    from it. `intact` lists the formats whose files still have that hash.
+    `meta` is empty if there is no board that can be read.
     """
 
     def __init__(self, folder: Path, name: str, board: Path | None = None) -> None:
         self.folder, self.name = folder, name
         self.board = board or folder / fitting(name, BOARD_SUFFIX)
+        self._asked: dict[str, list[str]] = {}
         self.look()
+
+    def ask(self, formats: Iterable[str], options: Collection[str]) -> None:
+        """Want these formats with these export options. Other files keep those that they had."""
+        self._asked = {key: [it for it in FORMATS[key].options if it in options] for key in formats}
 
     def path(self, key: str) -> Path:
         """Where a format's file goes."""
@@ -59,11 +64,31 @@ class Outputs:
             for key, now in self._hashes.items()
             if now == self._recorded[key] or key in self._left
         ]
-        self.outdated = list(self.intact)
+        self._options, self._current = record.get("options", {}), False
         with suppress(BoardFileError):
             corrections = saved_corrections(self.board, self.meta) if self.intact else []
-            if record.get("state") == _state(self.meta, corrections):
-                self.outdated = self._left
+            self._current = record.get("state") == _state(self.meta, corrections)
+
+    @property
+    def outdated(self) -> list[str]:
+        """The intact formats whose board or options have changed since they were written."""
+        return self._changed() if self._current else list(self.intact)
+
+    def options(self, key: str) -> list[str]:
+        """The export options that a format's file is to have."""
+        options = list(self._asked.get(key, self._options.get(key, ())))
+        twin = {"midi": "csv", "csv": "midi"}.get(key)  # These two always hold the same notes.
+        if twin in self._asked and key not in self._asked:
+            snapped = [it for it in self._asked[twin] if it == "quantize"]
+            return [*snapped, *(it for it in options if it != "quantize")]
+        return options
+
+    def _changed(self) -> list[str]:
+        return [
+            key
+            for key in self.intact
+            if key in self._left or self.options(key) != self._options.get(key, [])
+        ]
 
     def is_of(self, audio: AudioFile) -> bool:
         """Whether there is a board, and it was made from this audio."""
@@ -106,7 +131,7 @@ class Outputs:
                 before = {"audio": meta.get("audio", {})}
             hold(result, saved_corrections(self.board, before))
             keep_analyses(result.board, self.board, before)
-            for name in before.keys() & {"exports", "files", "stems"}:
+            for name in before.keys() & {"exports", "files", "options", "stems"}:
                 meta[name] = before[name] | meta.get(name, {})
             written = self.render(result, formats, pending)
             save_board(result.board, self.board)
@@ -118,7 +143,7 @@ class Outputs:
         """Write `formats` and the outdated files. They take their places as `pending` closes."""
         meta = result.board.meta
         record, state = self._record(meta), _state(meta, result.corrections)
-        stale = self.intact if record.get("state") != state else self._left
+        stale = self.intact if record.get("state") != state else self._changed()
         # Refreshing a file about something that nobody has looked for would empty it.
         refreshed = (key for key in stale if looked_for(result.board, FORMATS[key].holds))
         keys = list(dict.fromkeys([*formats, *refreshed]))
@@ -126,7 +151,8 @@ class Outputs:
         for key in keys:
             with blaming(self.path(key), OutputError):
                 scratch = pending.enter_context(replacing(self.path(key)))
-                FORMATS[key].write(result, scratch, {})
+                FORMATS[key].write(result, scratch, self.options(key))
+                record["options"] = record.get("options", {}) | {key: self.options(key)}
                 record.setdefault("files", {})[key] = file_hash(scratch)
         record["state"] = state
         return list(map(self.path, keys))
@@ -180,6 +206,20 @@ def choose_formats(formats: Sequence[str]) -> list[str]:
     for key in formats:
         require_known(key, FORMATS, "a format")
     return list(formats)
+
+
+def choose_exports(
+    formats: Sequence[str], *, quantize: bool, pitch_bends: bool, sonify: bool
+) -> tuple[list[str], list[str]]:
+    """The formats, with the one that `sonify` adds, and the names of the options that are on."""
+    formats = choose_formats(list(dict.fromkeys([*formats, *["sonify"] * bool(sonify)])))
+    options = export_options(quantize, pitch_bends)
+    for name in options:
+        taking = [key for key, each in FORMATS.items() if name in each.options]
+        snapped = name == "quantize" and "musicxml" in formats  # As a score always is.
+        if set(taking).isdisjoint(formats) and not snapped:
+            raise CallError(f"{name.replace('_', '-')} is for the formats {', '.join(taking)}")
+    return formats, options
 
 
 def require_sought(formats: Iterable[str], sources: Sequence[KnowledgeSource]) -> None:

@@ -35,6 +35,21 @@ def reporting(progress: bool | Report, name: str) -> Iterator[Report]:
         yield lambda doing, done: None
 
 
+@contextmanager
+def counting(progress: bool | Report, done: int, files: int) -> Iterator[None]:
+    """Show how many files are done while the next is awaited, and leave the line clear for it."""
+    text = f"{done} of {files} files done" if progress is True and sys.stderr.isatty() else ""
+    if text:
+        print(text, end="\r", file=sys.stderr, flush=True)
+    try:
+        yield
+    finally:
+        if text:
+            print(" " * len(text), end="\r", file=sys.stderr, flush=True)
+    if callable(progress):
+        progress(f"{done + 1} of {files} files", (done + 1) / files)
+
+
 def firing_observer(report: Report, sources: Sequence[KnowledgeSource], seconds: float) -> Observer:
     """Reports the share of the expected activations that have been dealt with."""
     expected = sum(math.ceil(seconds / each.tile) if each.tile else 1 for each in sources)

@@ -15,7 +15,7 @@ from earwitness.corrections.pending import latest_corrections, read_pending, sav
 from earwitness.corrections.record import Correction, corrections_on
 from earwitness.corrections.report import Changes, Snapshot
 from earwitness.errors import CallError, OutputError, blaming
-from earwitness.formats import BOARD_SUFFIX, format_of
+from earwitness.formats import BOARD_SUFFIX, export_options, format_of
 from knowledge_sources.parts.roster import part_names, parts_on
 from knowledge_sources.vocabulary import TYPES, Beat, Chord, Key, Note, Part, Recording
 
@@ -213,7 +213,7 @@ class Transcription:
                 chosen = format_of(path.name)
                 require_looked_for(self.board, chosen.holds)
                 with replacing(path) as scratch:
-                    chosen.write(self, scratch, {"quantize": quantize, "pitch_bends": pitch_bends})
+                    chosen.write(self, scratch, export_options(quantize, pitch_bends))
 
     def to_pandas(self, kind: str = "notes", *, quantize: bool = False) -> "DataFrame":
         """The notes as a table, or else the `chords`, `beats`, `keys` or any other type."""

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 
 from blackboard import BoardFileError
 from earwitness.collection.inputs import find_inputs
 from earwitness.collection.job import Input, Item, Job, Outcome, attempt, require_writable
 from earwitness.errors import EarwitnessError, InTheWayError
-from earwitness.progress import Report
+from earwitness.progress import Report, counting
 from earwitness.settings import choose_jobs
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -46,8 +47,30 @@ def run_files(
     if not left:
         return
     require_writable(folder)
-    for given in left:
-        yield attempt(job, given, jobs, progress)
+    if len(inputs) == 1 and cluster is None:
+        yield attempt(job, left[0], jobs, progress)
+        return
+    left.sort(key=_size, reverse=True)  # So that no long file is left to the end.
+    if cluster is None:
+        from earwitness.collection.workers import in_workers
+
+        outcomes = in_workers(job, left, jobs)
+    else:
+        from earwitness.collection.cluster import on_cluster
+
+        outcomes = on_cluster(job, left, cluster)
+    with closing(outcomes):
+        for done in range(len(left)):
+            with counting(progress, done, len(left)):
+                outcome = next(outcomes)
+            yield outcome
+
+
+def _size(given: Input) -> int:
+    try:
+        return given.path.stat().st_size
+    except OSError:
+        return 0
 
 
 def _survey(job: Job, given: Input) -> Outcome | None:

@@ -146,7 +146,7 @@ class Separating(Job):
         if self.force or not files or stems.recorded["state"] != self._state(item, kind):
             return None
         stems.check(files)
-        if stems.intact != list(files):
+        if not stems.current:
             return None
         paths = {stem: stems.path(stem) for stem in files}
         return Separated(**vars(item.up_to_date()), method=kind.method, stems=paths)

@@ -18,13 +18,24 @@ from earwitness.separation.wav import write_stems
 
 
 class Stems:
-    """`recorded` is the board's record of them. `intact` lists those that nobody has edited."""
+    """`recorded` is the board's record of them, and they are `current` if all are as it says.
+
+    `intact` has the hash of each that nobody has edited.
+    """
 
     def __init__(self, item: Item, method: str, *, force: bool) -> None:
         self._item, self._force = item, force
         self.recorded = item.meta.get("stems", {}).get(method, {"state": "", "files": {}})
         with blaming(item.folder, OutputError):
-            self.intact = list(filter(self._is_intact, self.recorded["files"]))
+            hashes = {stem: self._hash(stem) for stem in self.recorded["files"]}
+        self.current = hashes == self.recorded["files"]
+        # A command that was stopped just after saving the board left the stems from before.
+        earlier = self.recorded.get("earlier", {})
+        self.intact = {
+            stem: now
+            for stem, now in hashes.items()
+            if now and now in (self.recorded["files"][stem], earlier.get(stem))
+        }
 
     def path(self, stem: str) -> Path:
         """Where a stem goes."""
@@ -54,14 +65,15 @@ class Stems:
         return {
             "files": {stem: file_hash(path) for stem, path in scratch.items()},
             "stamps": {stem: _stamp(path) for stem, path in scratch.items()},
+            "earlier": self.intact,
         }
 
-    def _is_intact(self, stem: str) -> bool:
+    def _hash(self, stem: str) -> str | None:
         """Stems are large, so one that has its size and time of writing is not read again."""
-        return (path := self.path(stem)).is_file() and (
-            _stamp(path) == self.recorded.get("stamps", {}).get(stem)
-            or file_hash(path) == self.recorded["files"][stem]
-        )
+        if not (path := self.path(stem)).is_file():
+            return None
+        untouched = _stamp(path) == self.recorded.get("stamps", {}).get(stem)
+        return str(self.recorded["files"][stem]) if untouched else file_hash(path)
 
 
 def _stamp(path: Path) -> list[int]:

@@ -1,0 +1,101 @@
+"""Commands on the same audio share one board, in any order."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from front_door.sounds import write_tune
+
+import earwitness
+from earwitness import formats
+from earwitness.collection.runner import run_files
+from earwitness.folder import Listening, Transcribing
+from knowledge_sources.spectrum.downmix import downmix
+from knowledge_sources.spectrum.onsets import onsets
+from knowledge_sources.spectrum.spectra import spectrum
+from knowledge_sources.vocabulary import Onset, Source
+
+HERE = Path(__file__).parent
+TRANSCRIBE = "transcribe a.wav --profile fast"
+
+
+@dataclass(frozen=True, kw_only=True)
+class FindingOnsets(Listening):
+    name = "attacks"
+
+    def sources(self):
+        return [downmix, spectrum, onsets]
+
+    def found(self, result):
+        return "onsets"
+
+
+@pytest.fixture
+def listen(monkeypatch):
+    """Writes the onsets of `a.wav`, and gives the names of the files written."""
+
+    def times(result):
+        return str(result.board.query(Onset).start).encode()
+
+    monkeypatch.setitem(formats.FORMATS, "onsets", formats.Format(".on", (".on",), times, "Onset"))
+    write_tune(Path("a.wav"))
+    job = FindingOnsets(formats=["onsets"])
+    return lambda: [path.name for each in run_files(job, "a.wav") for path in each.written]
+
+
+def test_an_analysis_without_notes_survives_what_follows(run, listen):
+    assert listen() == ["a.on", "a.board"]
+    first = Path("a.on").read_bytes()
+    with pytest.raises(earwitness.EarwitnessError, match="only analysed for attacks"):
+        _ = earwitness.load("a.board").notes
+    assert run("export a.board -o copy --format onsets")[0] == 0
+    assert Path("copy/a.on").read_bytes() == first
+    for line in (
+        TRANSCRIBE,
+        "correct a.board --add 0 0.5 C7",
+        "correct a.board --relearn",
+        f"{TRANSCRIBE} --force",
+    ):
+        assert run(line)[0] == 0
+        assert "attacks.onsets" in earwitness.load("a.board").board.declarations
+    assert (listen(), Path("a.on").read_bytes()) == ([], first)
+
+
+def test_an_analysis_without_notes_keeps_the_notes_and_corrections(run, listen):
+    run(TRANSCRIBE)
+    run("correct a.board --add 0 0.5 C7")
+    before = earwitness.load("a.board")
+    assert "a.on" in listen()
+    after = earwitness.load("a.board")
+    assert (after.notes, after.corrections) == (before.notes, before.corrections)
+    assert "up to date" in run(TRANSCRIBE)[1]
+    Path("a.on").unlink()
+    assert listen() == ["a.on", "a.board"]
+    assert len(earwitness.load("a.board").board.journal) == len(after.board.journal)
+
+
+def test_what_is_added_to_a_transcription_stays_in_later_ones(run):
+    write_tune(Path("a.wav"))
+    run(TRANSCRIBE)
+    job = Transcribing(formats=["csv"], added=["attack"], follows=True)
+    assert [bool(each.written) for _ in range(2) for each in run_files(job, "a.wav")] == [1, 0]
+    assert "plca" not in earwitness.load("a.board").board.declarations
+    assert "up to date" in run(TRANSCRIBE)[1]
+    assert "a.notes.csv" in run(f"{TRANSCRIBE} --sources 2")[1]
+    assert "attack" in earwitness.load("a.board").board.declarations
+
+
+@pytest.mark.parametrize(("board", "corrections"), [("released", 1), ("released-separated", 0)])
+def test_the_first_releases_boards_keep_their_sources(run, board, corrections):
+    shutil.copy(HERE / "released.ogg", "a.ogg")
+    shutil.copy(HERE / f"{board}.board", "a.board")
+    sources = list(earwitness.load("a.board").board.query(Source))
+    assert run("export a.board -o copy")[0] == (0 if corrections else 1)
+    assert run("transcribe a.ogg --profile fast")[0] == 0
+    result = earwitness.load("a.board")
+    assert (len(sources), len(result.corrections)) == (2, corrections)
+    assert list(result.board.query(Source)) == sources
+    assert "independence" in str(result.why(sources[0]))
+    assert run("separate a.ogg")[0] == 0
+    assert len(earwitness.load("a.board").board.query(Source)) == 2
