@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from blackboard import Bulk, Hypothesis, Span, hypothesis
-from knowledge_sources.units import FPS, KEYS, LOWEST_KEY, Bools, Floats, Ints, note_name
+from knowledge_sources.units import FPS, KEYS, LOWEST_KEY, Bools, Floats, Ints, midi, note_name
 
 TILE = 10.0
 """The seconds that one firing covers."""
@@ -16,6 +16,10 @@ CONTEXT = 1.0
 """The seconds on each side of its tile that a `Spectrum` also holds."""
 ONSET_STEP = 0.2
 """The seconds that one row of an `OnsetMap` covers."""
+
+
+def _peak(hz: float) -> str:
+    return f"strongest at {hz:.0f} Hz (near {note_name(round(float(midi(hz))))})"
 
 
 def _when(span: Span) -> str:
@@ -236,6 +240,70 @@ class SparseSpectra(Hypothesis):
     def __str__(self) -> str:
         notes = " ".join(map(note_name, self.pitches))
         return f"{self.spectra.shape[1]} spectra that sound few at a time, among them {notes}"
+
+
+@hypothesis
+class ComponentRoll(Framed):
+    """How strongly the `components` that a tile was taken into sound each key: (keys, frames)."""
+
+    components: int
+    pitches: tuple[int, ...]
+    roll: Bulk
+
+    def __str__(self) -> str:
+        notes = " ".join(map(note_name, self.pitches))
+        return f"{self.components} components, among them {notes}, {_when(self)}"
+
+
+@hypothesis
+class Component(Hypothesis):
+    """A `spectrum` that was learned blindly, with a `share` of the magnitudes and a peak at `hz`.
+
+    `number` counts from 1, the largest. A `blend` is only other components sounding together.
+    """
+
+    number: int
+    share: float
+    hz: float
+    blend: bool
+    spectrum: np.ndarray
+
+    def __str__(self) -> str:
+        sound = "only a blend of the others" if self.blend else _peak(self.hz)
+        holds = f"{self.share:.1%} of the spectrum, {sound}"
+        return f"component {self.number}: {holds if self.share >= 0.0005 else 'left empty'}"
+
+
+@hypothesis
+class Decomposition(Hypothesis):
+    """The standing components, in order, as fitted under one `beta` to a sample of the recording.
+
+    `templates` are (bins, components) and `activations` (components, frames).
+    """
+
+    beta: float
+    explained: float
+    templates: np.ndarray
+    activations: Bulk
+
+    def __str__(self) -> str:
+        count = self.templates.shape[1]
+        return (
+            f"a fit of {count} component{'s' * (count != 1)} to {self.explained:.0%} of the sound"
+        )
+
+
+@hypothesis
+class BlindSource(Hypothesis):
+    """Some `columns` of the decomposition, heard as one sound with a `share` of the energy."""
+
+    name: str
+    share: float
+    hz: float
+    columns: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.share:.0%} of the energy, {_peak(self.hz)}"
 
 
 @hypothesis
@@ -710,7 +778,9 @@ class Strand(Span):
     """One stream of the music, bar by bar. `roll` is shaped (bars, steps, rows), and 0 is silent.
 
     `heard` says in words what it is, and `role` is the name that it offers its layer. The rows of
-    a `pitched` one are the piano's keys. An `exact` one was read from a score.
+    a `pitched` one are semitones. An `exact` one was read from a score, and a `solo` is known to
+    be one player. `tolerance` is how far its repeats may differ, as a share of how far its bars
+    usually do. Under the share `leak` of its full strength, it is only other players leaking in.
     """
 
     name: str
@@ -719,9 +789,44 @@ class Strand(Span):
     pitched: bool
     exact: bool
     roll: Bulk
+    solo: bool = False
+    tolerance: float = 0.35
+    leak: float = 0.1
 
     def __str__(self) -> str:
         return self.heard
+
+
+@hypothesis
+class Side(Hearing):
+    """The network's sustain for each key, in what is panned `left`, `right` or `centre`."""
+
+    def __str__(self) -> str:
+        return f"the {self.witness} of the stereo field, {_when(self)}"
+
+
+@hypothesis
+class Track(Span):
+    """One track of a MIDI file. `notes` has rows of start, end and pitch."""
+
+    name: str
+    number: int
+    drums: bool
+    notes: np.ndarray
+
+    def __str__(self) -> str:
+        return f"the file's {self.name} track, of {len(self.notes)} notes"
+
+
+@hypothesis
+class WrittenBars(Span):
+    """The bars that a MIDI file's tempos and time signatures imply: `edges`, and `beats` in each."""
+
+    edges: np.ndarray
+    beats: np.ndarray
+
+    def __str__(self) -> str:
+        return "the file's tempos and time signatures"
 
 
 @hypothesis
@@ -743,7 +848,8 @@ class Layer(Hypothesis):
 class Repeat(Span):
     """In this `bar`, a `layer` plays what it plays in the bar numbered `model`, `semitones` higher.
 
-    `likeness`, from 0 to 1, is how much of the two bars coincides.
+    `likeness`, from 0 to 1, is how much of the two bars coincides. `shared` names the main notes
+    or drums that they have in common, in order.
     """
 
     layer: str
@@ -751,13 +857,14 @@ class Repeat(Span):
     model: int
     semitones: int
     likeness: float
+    shared: str = ""
 
     def __str__(self) -> str:
         size = abs(self.semitones)
         moved = f", {size} semitone{'s' * (size != 1)} {'up' if self.semitones > 0 else 'down'}"
         return (
             f"{self.layer}: bar {self.bar} repeats bar {self.model}{moved * bool(size)}"
-            f" ({self.likeness:.0%} alike)"
+            f" ({self.likeness:.0%} alike{self.shared and ': '}{self.shared})"
         )
 
 
@@ -992,6 +1099,39 @@ class Event(Span):
 
     def __str__(self) -> str:
         return f"event {self.label}, {_when(self)}"
+
+
+@hypothesis
+class ChannelChroma(Span):
+    """A tile's pitch classes in six blindly separated channels, shaped (frames, 6, 12)."""
+
+    strength: Bulk
+
+    def __str__(self) -> str:
+        return f"pitch classes at the left, centre and right, {_when(self)}"
+
+
+@hypothesis
+class Echo(Span):
+    """This `bar` was measured to have the `notes` or the `harmony` of an `other`, as `what` says.
+
+    The other lasts from `other_start` to `other_end`, and sounds `semitones` higher.
+    """
+
+    what: str
+    bar: int
+    other: int
+    other_start: float
+    other_end: float
+    semitones: int
+    likeness: float
+
+    def __str__(self) -> str:
+        moved = f", transposed by {-self.semitones:+}" * bool(self.semitones)
+        return (
+            f"bar {self.bar} repeats the {self.what} of bar {self.other},"
+            f" at {self.other_start:.2f} s{moved} ({self.likeness:.0%} alike)"
+        )
 
 
 TYPES: tuple[type[Hypothesis], ...] = tuple(
