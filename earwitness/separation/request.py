@@ -22,6 +22,7 @@ class Method(NamedTuple):
 METHODS = {
     "ica": Method("IcaSeparation", "for several microphones"),
     "parts": Method("PartSeparation", "which follows the notes"),
+    "nmf": Method("NmfSeparation", "for one channel, blindly"),
     "speech": Method("SpeechSeparation", "for talking over music"),
 }
 AUTO = "auto"

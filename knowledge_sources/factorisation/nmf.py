@@ -93,7 +93,7 @@ def _sketched(data: Floats, start: Factors, beta: float) -> Factors:
         templates + 0.01 * templates.mean(axis=1, keepdims=True),
         np.asfortranarray(activations + 0.1 * activations.mean(axis=1, keepdims=True)),
     )
-    return min(start, sketch, key=lambda factors: loss(data, *factors, beta))
+    return min(start, sketch, key=lambda factors: loss(data, factors[0], factors[1], beta))
 
 
 class Latent(NamedTuple):
@@ -169,7 +169,7 @@ def pose(
     random = np.random.default_rng(seed)
     level = known.mean() if known.any() else 1.0
     drawn = random.uniform(0.1, 1.9, (bins, rank - known.shape[1])) * level
-    start = np.asfortranarray(np.hstack([known, drawn]), kind)
+    start: Floats = np.asfortranarray(np.hstack([known, drawn]), kind)
     if activations is None:
         gains = random.uniform(0.1, 1.9, (rank, frames)) / (rank * level)
     elif (gains := _matrix("activations", activations, kind) / scale).shape != (rank, frames):

@@ -17,7 +17,7 @@ from knowledge_sources.notes.plca.templates import (
 )
 from knowledge_sources.spectrum.log_frequency import log_spectrogram
 from knowledge_sources.units import KEYS, LOWEST_KEY, Floats
-from knowledge_sources.vocabulary import Case, Spectrum, Tuning
+from knowledge_sources.vocabulary import Case, Framed, Spectrum, Tuning
 
 
 def heard(spectrum: Spectrum, tuning: Tuning, frames: slice = slice(None)) -> Floats:
@@ -42,7 +42,7 @@ def pitch_content(spectra: Floats) -> Floats:
     return np.asarray(factors.activation * total)
 
 
-def case_measures(roll: Floats, spectrum: Spectrum, cases: Window[Case]) -> dict[str, Floats]:
+def case_measures(roll: Floats, spectrum: Framed, cases: Window[Case]) -> dict[str, Floats]:
     """`dip`, `gain`, `later`, `share` and `mean` of each case's key in a (keys, frames) roll.
 
     The roll is `pitch_content(spectra) @ activations`, over all the frames of `spectrum`.

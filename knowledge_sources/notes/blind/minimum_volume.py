@@ -1,0 +1,50 @@
+"""A witness that takes each tile apart by minimum-volume NMF, knowing nothing of notes."""
+
+from collections.abc import Iterator
+
+from blackboard import Bulk, Claim, Claims, Decline, Tile, Window, knowledge_source
+from knowledge_sources.factorisation.minimum_volume import EMPTY, minimum_volume_nmf
+from knowledge_sources.factorisation.nmf import nmf
+from knowledge_sources.notes.blind.measures import case_measures, heard, pitch_content
+from knowledge_sources.notes.blind.naming import keys_among
+from knowledge_sources.notes.testimony import doubt, own_cases, testify
+from knowledge_sources.spectrum.spectra import loudness
+from knowledge_sources.vocabulary import TILE, Case, ComponentRoll, Spectrum, Testimony, Tuning
+
+_STRIDE = 3  # Frames closer than this are near copies.
+
+
+@knowledge_source(tile=TILE)
+def minimum_volume(
+    spectra: Window[Spectrum], tuning: Window[Tuning], *, rank: int = 32, weight: float = 4.0
+) -> Iterator[Claim[ComponentRoll]]:
+    """Learns the spectra that a tile is made of by minimum-volume NMF, and when each sounds."""
+    spectrum, tuned = spectra.first(), tuning.first()
+    seen = heard(spectrum, tuned)
+    learned = minimum_volume_nmf(seen[:, ::_STRIDE], rank, weight=weight, iterations=30)
+    templates = learned.templates[:, learned.shares > EMPTY]
+    activations = nmf(seen, templates=templates, free=False, iterations=10).activations
+    content = pitch_content(templates)
+    roll, keys = Bulk(content @ activations), keys_among(content, activations)
+    found = ComponentRoll(spectrum.start, spectrum.end, templates.shape[1], keys, roll)
+    yield Claim(found, because=(spectrum, tuned))
+
+
+@minimum_volume.precondition
+def _loudest_first(spectra: Window[Spectrum]) -> float | Decline:
+    return 0.5 * loudness(spectra) if len(spectra) else Decline("it is silent here")
+
+
+@knowledge_source(tile=TILE)
+def minimum_volume_testimony(
+    rolls: Window[ComponentRoll], cases: Window[Case], tile: Tile
+) -> Iterator[Claims[Testimony]]:
+    """Reports how each case's pitch rises and lasts in components learned from the recording."""
+    own, found = own_cases(cases, tile), rolls.first()
+    measures = case_measures(found.roll.array, found, own)
+    yield testify("minimum_volume", own, {name: measures[name] for name in ("dip", "mean")}, found)
+
+
+@minimum_volume_testimony.precondition
+def _learned(rolls: Window[ComponentRoll], cases: Window[Case], tile: Tile) -> float | Decline:
+    return doubt(cases, tile) if len(rolls) else Decline("no components were learned here")
