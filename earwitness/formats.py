@@ -1,7 +1,7 @@
 """The table of the files that a transcription can be written as."""
 
 import io
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -28,9 +28,9 @@ class Format(NamedTuple):
     holds: str = ""
     options: tuple[str, ...] = ()
 
-    def write(self, result: "Transcription", path: Path, options: Mapping[str, bool]) -> None:
+    def write(self, result: "Transcription", path: Path, options: Collection[str]) -> None:
         """Write the file, with those of the `options` that it takes."""
-        data = self.render(result, **{name: options.get(name, False) for name in self.options})
+        data = self.render(result, **{name: name in options for name in self.options})
         with path.open("wb") as file:
             file.writelines([data] if isinstance(data, bytes) else data)
 
@@ -120,7 +120,7 @@ FORMATS = {
     "events": Format(".events.csv", (".events.csv",), _events_csv, "Event"),
     "csv": Format(".notes.csv", (".csv",), _notes_csv, "Note", ("quantize",)),
     "musicxml": Format(".musicxml", (".musicxml", ".xml"), _musicxml, "Note"),
-    "jams": Format(".jams", (".jams",), _jams, "Note", ("quantize",)),
+    "jams": Format(".jams", (".jams",), _jams, "Note or Event or Section", ("quantize",)),
     "sonify": Format(".sonified.wav", (".wav",), _sonified, "Note", EXPORT_OPTIONS),
     "chords": Format(".chords.lab", (".lab",), _chords_lab, "Chord"),
     "beats": Format(".beats.txt", (".beats.txt",), _beats_txt, "Beat"),
@@ -132,6 +132,11 @@ FORMATS = {
         ".graphml", (".graphml",), lambda result: graphml_text(result.board.graph()).encode()
     ),
 }
+
+
+def export_options(quantize: bool, pitch_bends: bool) -> list[str]:
+    """The names of the options that are on."""
+    return [name for name, on in zip(EXPORT_OPTIONS, (quantize, pitch_bends), strict=True) if on]
 
 
 def format_of(name: str) -> Format:

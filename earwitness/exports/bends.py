@@ -6,20 +6,30 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from blackboard import Blackboard
+from earwitness.aside import copy_claims
+from earwitness.exports.recording import in_memory, recording_of
 from knowledge_sources.notes.bends import pitch_bends
+from knowledge_sources.spectrum.spectra import spectrum
 from knowledge_sources.units import FPS, Floats
-from knowledge_sources.vocabulary import Bend, Spectrum
+from knowledge_sources.vocabulary import Bend, Downmix, Note, Recording
 from scheduler import Scheduler
 
 if TYPE_CHECKING:
     from earwitness.result import Transcription
 
 
-def measure_bends(board: Blackboard) -> bool:
-    """Bring a board's bends up to date if it still has its spectra, and say whether it has any."""
-    if (spectra := board.query(Spectrum)) and spectra.first().medium.present:
+def measure_bends(board: Blackboard) -> None:
+    """Put its notes' bends on a board. A saved one has no spectra, so it needs its audio once."""
+    if in_memory(board):
         Scheduler(board, [pitch_bends]).run()
-    return pitch_bends.name in board.declarations
+    elif pitch_bends.name not in board.declarations:
+        again = Blackboard()
+        for tile in recording_of(board, "each note is bent only to its mean pitch"):
+            again.post(tile)
+        if again.query(Recording):
+            again.post([*board.query(Downmix), *board.query(Note)])
+            Scheduler(again, [spectrum, pitch_bends], strategy=lambda task: (-task.start,)).run()
+            copy_claims(board, again, [pitch_bends.name])
 
 
 def bends_of(result: "Transcription") -> dict[str, Floats]:

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from blackboard import Window
 from earwitness import __version__
+from earwitness.aside import transcribed
 from earwitness.exports.performance import notes_of
 from earwitness.exports.titles import title_of
-from knowledge_sources.vocabulary import Beat, Chord, Key, Metre, Section
+from knowledge_sources.vocabulary import Beat, Chord, Event, Key, Metre, Section
 
 if TYPE_CHECKING:
     from earwitness.result import Transcription
@@ -18,9 +19,11 @@ _Observation = tuple[float, float, Any, float]  # Start, end, value and confiden
 
 def jams_bytes(result: "Transcription", quantize: bool = False) -> bytes:
     """An annotation for each part's notes, and for each other kind of result that there is."""
-    board, notes, seconds = result.board, notes_of(result, quantize), round(result.seconds, 4)
-    annotations = []
-    for name in dict.fromkeys([*(p.name for p in result.parts), *(n.part for n in notes)]) or [""]:
+    board, seconds, annotations = result.board, round(result.seconds, 4), []
+    sought = transcribed(board.meta)
+    notes = notes_of(result, quantize) if sought else []
+    names = dict.fromkeys([*(part.name for part in result.parts), *(note.part for note in notes)])
+    for name in names or [""] * sought:
         own = [note for note in notes if note.part == name]
         rows = [(note.onset, note.offset, note.pitch, note.confidence) for note in own]
         columns = {key: [getattr(note, key) for note in own] for key in ("id", "velocity", "cents")}
@@ -31,6 +34,7 @@ def jams_bytes(result: "Transcription", quantize: bool = False) -> bytes:
         ("beat", Beat, lambda beat: beat.number),
         ("tempo", Metre, lambda metre: metre.tempo),
         ("segment_open", Section, lambda section: section.label),
+        ("tag_open", Event, lambda event: event.label),
     ):
         if found := board.query(kind):
             observed = _observed(found, map(value, found))

@@ -16,7 +16,7 @@ STEPS = 24
 """The steps in a beat, of which every division takes a whole number."""
 _COSTS = {2: 0.0, 4: 1.3, 8: 6.0, 3: 1.6, 6: 5.0}  # What a beat pays to be divided so finely.
 _CHANGE = 1.5  # What it costs to go between twos and threes.
-_SPREAD = 0.03  # Seconds by which players miss the grid.
+_SPREAD = 0.03, 0.1  # Seconds by which players miss the grid: at least, and at most.
 _FINEST = 0.06  # Seconds. Notes that are closer than this are a chord.
 _NEAR = 0.075  # Seconds within which notes show where a beat really fell.
 
@@ -66,10 +66,10 @@ def _divisions(starts: Floats, periods: Floats) -> Ints:
     apart = np.diff(starts, prepend=-np.inf) * periods[beat] > _FINEST
     chord = np.cumsum(apart) - 1
     share = 1 / np.bincount(chord)[chord]  # A chord is one piece of evidence.
-    costs = []
+    costs, spread = [], _spread(starts[apart], periods[beat[apart]])[chord]
     for division, cost in _COSTS.items():
         slot = np.rint(starts * division)
-        missed = (starts - slot / division) * periods[beat] / _SPREAD
+        missed = (starts - slot / division) * periods[beat] / spread
         merged = apart & (np.diff(slot, prepend=-1) == 0)
         misfit = np.bincount(beat, share * missed**2 / 2 + 3 * merged, len(periods))
         crowded = (periods / division < _FINEST) & (division > 2)
@@ -83,6 +83,16 @@ def _divisions(starts: Floats, periods: Floats) -> Ints:
     threes = np.zeros(len(periods), bool)
     threes[busy] = steadiest_path(-best, _CHANGE)
     return np.asarray(choices[np.where(triple == threes[:, None], table, np.inf).argmin(axis=1)])
+
+
+def _spread(chords: Floats, periods: Floats) -> Floats:
+    """How far each chord may be off the grid: further in slow passages, if the playing is loose."""
+    if not len(chords):
+        return chords
+    astray = np.min([np.abs(chords - np.rint(chords * n) / n) for n in (3, 4)], axis=0) * periods
+    waits = np.diff(chords, prepend=-np.inf, append=np.inf)
+    room = np.minimum(waits[:-1], waits[1:]) * periods
+    return np.asarray(np.clip(np.minimum(room / 4, 4 * np.percentile(astray, 80)), *_SPREAD))
 
 
 def quantised(notes: Sequence["TranscribedNote"], grid: Grid) -> list["TranscribedNote"]:

@@ -3,21 +3,18 @@
 import io
 import wave
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import chain, repeat
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from blackboard import Blackboard
-from earwitness.errors import AudioError
 from earwitness.exports.performance import curves_of, notes_of
-from earwitness.locating import audio_of
+from earwitness.exports.recording import recording_of
 from knowledge_sources.spectrum.downmix import STANDARD_LEVEL
-from knowledge_sources.spectrum.recording import mixed, recording_tiles
+from knowledge_sources.spectrum.recording import mixed
 from knowledge_sources.units import RATE, Floats, hertz
-from knowledge_sources.vocabulary import TILE, Downmix, Recording
+from knowledge_sources.vocabulary import TILE, Downmix
 
 if TYPE_CHECKING:
     from earwitness.result import TranscribedNote, Transcription
@@ -77,12 +74,7 @@ def sonified(
 
 
 def _heard(board: Blackboard) -> Iterator[Floats]:
-    """The recording in one channel, by tile: from the board's memory, or else from its file."""
-    tiles, mix = iter(board.query(Recording)), board.query(Downmix)
-    if not mix:
-        return
-    with suppress(AudioError):
-        if not board.query(Recording).first().samples.present:
-            tiles = recording_tiles(audio_of(board, Path()).blocks())
-        for tile in tiles:
-            yield mixed(tile, mix.first()) * np.float32(_LEVEL / STANDARD_LEVEL)
+    """The recording in one channel, by tile."""
+    for mix in board.query(Downmix):
+        for tile in recording_of(board, "both sides of the sound file play the notes"):
+            yield mixed(tile, mix) * np.float32(_LEVEL / STANDARD_LEVEL)

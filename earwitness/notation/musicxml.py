@@ -1,10 +1,10 @@
 """Writes a score as MusicXML through music21, which also beams it and places its accidentals."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from music21 import (
@@ -50,20 +50,20 @@ _KINDS = {
     "aug": "augmented",
 }
 _TIES = {(False, True): "start", (True, True): "continue", (True, False): "stop"}
-_DATE = re.compile(rb"\s*<encoding-date>[^<]*</encoding-date>")
+_UNWANTED = ("encoding-date", "movement-title", "creator")  # music21 fills them in by itself.
 _LOWEST = 12  # MusicXML has no octave under C0.
 
 
 def musicxml_bytes(score: Score) -> bytes:
     """The score as a partwise document. The same score always gives the same bytes."""
     whole = stream.Score()
-    whole.insert(0, metadata.Metadata(title=score.title, composer=""))
+    whole.insert(0, metadata.Metadata(title=score.title))
     for number, player in enumerate(score.players):
         kind = stream.PartStaff if len(player.staves) > 1 else stream.Part
         staves = [kind() for _ in player.staves]
         for row, (written, staff) in enumerate(zip(staves, player.staves, strict=True)):
             written.insert(0, _instrument(player, number))
-            written.append(list(_measures(score, staff, top=not (number or row))))
+            written.append(list(_measures(score, staff, 1 + 4 * row, top=not (number or row))))
             stream.makeNotation.makeAccidentalsInMeasureStream(
                 written, cautionaryPitchClass=False, cautionaryNotImmediateRepeat=False
             )
@@ -71,8 +71,11 @@ def musicxml_bytes(score: Score) -> bytes:
         if len(staves) > 1:
             whole.insert(0, layout.StaffGroup(staves, symbol="brace", barTogether=True))
     exporter = ScoreExporter(whole, makeNotation=False)
-    exporter.parse()
-    return _DATE.sub(b"", exporter.asBytes())
+    root = exporter.parse()
+    for tag in _UNWANTED:
+        for parent in root.findall(f".//{tag}/.."):
+            parent.remove(parent.find(tag))
+    return bytes(exporter.asBytes())
 
 
 def _instrument(player: Player, number: int) -> Any:
@@ -83,9 +86,9 @@ def _instrument(player: Player, number: int) -> Any:
     return made
 
 
-def _measures(score: Score, staff: Staff, *, top: bool) -> Iterator[Any]:
+def _measures(score: Score, staff: Staff, first_voice: int, *, top: bool) -> Iterator[Any]:
     """A staff's bars. The `top` one carries the chord symbols and tempos."""
-    writer = _Writer(score, staff)
+    writer = _Writer(score, staff, first_voice)
     pickup = score.metres[0] * STEPS - (score.lines[1] - score.lines[0])
     for row, beats in enumerate(score.metres):
         measure = stream.Measure(number=row + (not pickup))
@@ -132,11 +135,11 @@ def _pitch(place: int, number: int = 60) -> Any:
 class _Writer:
     """Fills the bars of one staff."""
 
-    def __init__(self, score: Score, staff: Staff) -> None:
-        self._score, self._voices = score, staff.voices
+    def __init__(self, score: Score, staff: Staff, first_voice: int) -> None:
+        self._score, self._voices, self._first_voice = score, staff.voices, first_voice
         self._changes = sorted(score.chords)
         main = staff.voices.main
-        self._following = {a.start: b.pitches for a, b in zip(main, main[1:], strict=False)}
+        self._following = {a.start: b.pitches for a, b in pairwise(main)}
         self._shown: Symbol | None = None
 
     def quarters(self, steps: int) -> Fraction:
@@ -147,26 +150,23 @@ class _Writer:
         start, end = score.lines[row : row + 2]
         opening = end - score.metres[row] * STEPS  # Before `start`, in a pickup.
         layers = [(self._voices.main, -side), (self._voices.held, side)][: 1 + abs(side)]
-        for number, (stacks, stem) in enumerate(sorted(layers, key=lambda it: -it[1]), 1):
-            own = _reaching(stacks, start, end)
+        for number, (stacks, stem) in enumerate(layers, self._first_voice):
+            own, voice = _reaching(stacks, start, end), stream.Voice(id=str(number))
             values = values_of(own, opening, start, end, compound=score.compound)
-            if not own and opening == start:
-                rest = note.Rest(quarterLength=self.quarters(end - start), fullMeasure=True)
-                measure.append(rest) if not side else None
-                continue
-            written = [self._written(value, stem) for value in values]
-            if stacks is self._voices.held:
-                for each in (each for each in written if each.isRest):
-                    each.style.hideObjectOnPrint = True
-            holder = stream.Voice(id=str(number)) if side else measure
-            holder.append(written)
+            if own or opening < start:
+                written = [self._written(value, stem) for value in values]
+            else:
+                written = [note.Rest(quarterLength=self.quarters(end - start), fullMeasure=True)]
+            for rest in (each for each in written if each.isRest and side):
+                rest.stepShift = 4 * stem
+                rest.style.hideObjectOnPrint = stacks is self._voices.held or not own
+            voice.append(written)
             if any(value.length < STEPS and value.pitches for value in values):
                 beams = beaming.getBeams(written, measureStartOffset=measure.paddingLeft)
                 for each, beam in zip(written, beams, strict=True):
                     if beam is not None:
                         each.beams = beam
-            if side:
-                measure.insert(0, holder)
+            measure.insert(0, voice)
 
     def mark(self, measure: Any, row: int) -> None:
         score = self._score

@@ -12,6 +12,7 @@ from knowledge_sources.units import Ints
 from knowledge_sources.vocabulary import Key
 
 _FLATTEST, _SHARPEST = -8, 12  # F flat and B sharp: there are no double accidentals.
+_G_FLAT = -6
 _FROM_ROOT = {0: 0, 2: 2, 3: -3, 4: 4, 5: -1, 6: -6, 7: 1, 8: 8, 9: -9, 10: -2, 11: 5}
 _LEADING = ("dim", "dim7", "hdim7")
 
@@ -25,6 +26,7 @@ def name_of(place: int) -> tuple[str, int]:
 def in_key(pitch: int, key: Key, lean: int = 0) -> int:
     """A pitch's spelling nearest to the key's scale, or `lean` places to its sharp side."""
     flattest = key.fifths - (2 if key.mode == "minor" else 3) + lean
+    flattest = max(flattest, min(_G_FLAT, key.fifths - 1))  # E reads better than F flat.
     return _plain((7 * pitch - flattest) % 12 + flattest)
 
 

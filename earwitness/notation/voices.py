@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -50,10 +50,10 @@ def voices_of(notes: Snapped, pitches: Ints, lines: Sequence[int], *, single: bo
             for pitch in each.pitches:
                 del chords[each.start][pitch]
 
-    starts = [start for start, chord in chords.items() if chord]
     main = []
-    for start, following in zip(starts, [*starts[1:], lines[-1]], strict=False):
-        ends = sorted(chords[start].values())
+    for start, following in pairwise([*chords, lines[-1]]):
+        if not (ends := sorted(chords[start].values())):
+            continue
         limit = min(following, lines[min(bisect_right(lines, start), len(lines) - 1)])
         end = _tidied(start, min(ends[len(ends) // 2], following), limit, following)
         main.append(Stack(start, _on_division(end, notes.divisions), tuple(chords[start])))
@@ -61,7 +61,7 @@ def voices_of(notes: Snapped, pitches: Ints, lines: Sequence[int], *, single: bo
 
 
 def _held(chords: dict[int, dict[int, int]], side: int, line: int, divisions: Ints) -> list[Stack]:
-    """The notes of one bar that stay outside the others, on one side, while two or more go by."""
+    """A bar's notes that start on a beat and stay to one side while two others go by."""
     held, free = [], 0
     for start, chord in chords.items():
         outer = max(chord, key=lambda pitch: side * pitch)
@@ -70,7 +70,7 @@ def _held(chords: dict[int, dict[int, int]], side: int, line: int, divisions: In
         limit = next(crossing, line)
         heard = min(chord[outer], limit)
         passing = sum(at + STEPS // 2 <= heard for at in later)
-        if start >= free and heard - start >= _LEAST_HELD and passing >= 2:
+        if start >= free and not start % STEPS and heard - start >= _LEAST_HELD and passing >= 2:
             free = _on_division(_tidied(start, heard, limit, limit), divisions)
             held.append(Stack(start, free, (outer,)))
     return held

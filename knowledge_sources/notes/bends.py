@@ -60,7 +60,7 @@ def pitch_bends(spectra: Window[Spectrum], notes: Window[Note]) -> Iterator[Clai
             times = np.round(spectrum.origin + np.array([frames[0], frames[-1] + 1]) / FPS, 3)
             first, last = times.tolist()
             bend = Bend(first, last, note.pitch, np.rint(cents).astype(np.int16))
-            yield Claim(bend, because=(note, spectrum))
+            yield Claim(bend, because=note)
 
 
 @pitch_bends.precondition
