@@ -9,6 +9,7 @@ from typing import Any
 from blackboard import Blackboard
 from blackboard.batch import FINAL
 from earwitness.account import EARLY
+from earwitness.aside import looked_for, transcribed
 from earwitness.console import printable
 from earwitness.exports.performance import midi_of
 from earwitness.result import Transcription
@@ -16,8 +17,9 @@ from earwitness.viewer import layout
 from earwitness.viewer.history import History, journal
 from earwitness.viewer.reasons import meanings, tile_evidence
 from earwitness.viewer.sound import BANDS, Sound, tuning_cents
+from knowledge_sources.events.tracking import PROPOSE
 from knowledge_sources.units import FPS, KEYS, LOWEST_KEY
-from knowledge_sources.vocabulary import TILE, Candidate, Key, Metre, PitchMap
+from knowledge_sources.vocabulary import TILE, Candidate, Event, Key, Metre, PitchMap, SoundClass
 
 _FEWEST_DOUBTFUL, _MOST_DOUBTFUL = 5, 40
 _LEAST_DOUBT = 0.01
@@ -48,7 +50,9 @@ class Content:
             "review": self._review,
             "journal": partial(journal, self._board),
         }
-        self.from_board: dict[str, Callable[[], bytes]] = {"midi": partial(midi_of, result)}
+        self.from_board: dict[str, Callable[[], bytes]] = {}
+        if transcribed(self._board.meta):
+            self.from_board["midi"] = partial(midi_of, result)
         self.from_sound: dict[str, Callable[[], bytes]] = {}
         for tile in range(tiles.count):
             data[f"evidence/{tile}"] = partial(tile_evidence, self._board, tiles, tile)
@@ -77,6 +81,8 @@ class Content:
             "name": Path(title_of(self.result)).stem,
             "seconds": self.result.seconds,
             "sound": self._has_sound,
+            "transcribed": transcribed(board.meta),
+            "events": {"classes": sorted(board.query(SoundClass).label), "needed": PROPOSE},
             "notice": printable(f"{self._notice} {warning}".strip()),
             "cents": tuning_cents(board),
             "tile": TILE,
@@ -94,7 +100,8 @@ class Content:
         }
 
     def _review(self) -> dict[str, Any]:
-        notes = self.result.notes
+        heard = transcribed(self._board.meta)
+        notes = self.result.notes if heard else []
         part = {note.id: note.part for note in notes if note.part}
         count = min(max(len(notes) // 10, _FEWEST_DOUBTFUL), _MOST_DOUBTFUL)
         doubtful = [
@@ -105,7 +112,7 @@ class Content:
                 "belief": d.belief,
                 "stands": d.accepted,
             }
-            for d in self.result.doubtful(count)
+            for d in (self.result.doubtful(count) if heard else ())
             if d.doubt >= _LEAST_DOUBT
         ]
         return {
@@ -134,10 +141,13 @@ def _witnesses(board: Blackboard, kind: layout.Kind) -> list[str]:
 
 
 def _facts(board: Blackboard) -> list[str]:
-    """The key and the metre that last longest."""
+    """The key and the metre that last longest, and the number of events."""
     keys, metres = board.query(Key), board.query(Metre)
     facts = [keys[(keys.end - keys.start).argmax()].label] if keys else []
     if metres:
         metre = metres[(metres.end - metres.start).argmax()]
         facts.append(f"{metre.beats} beats in a bar, {metre.tempo:.0f} a minute")
+    if looked_for(board, Event.__name__):
+        count = len(board.query(Event))
+        facts.append(f"{count} event{'s' * (count != 1)}")
     return facts

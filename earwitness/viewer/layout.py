@@ -21,6 +21,8 @@ WORKINGS = (sound.Partial, sound.HarmonicGroup, sound.Candidate, sound.Case)
 """The rungs under the notes, which the replay draws on the roll."""
 FOLDED = (sound.Onset, sound.Doubt, sound.Sonority, sound.Expectation, sound.Metre, sound.Key)
 """Kinds whose lanes are hidden until they are asked for."""
+JUDGED = (Note, sound.Event)
+"""Kinds that are shown even when they were rejected."""
 _FAR = 1e7  # JSON has no infinity.
 
 
@@ -86,8 +88,8 @@ def _by_tile(
 ) -> dict[str, dict[int, Columns]]:
     def items(kind: Kind, tile: int) -> Columns:
         found = tiles.owned(board, kind, tile)
-        # A lane has no room for what was rejected. A chord's evidence names its rivals.
-        found = found if kind is Note else found[stands(found)]
+        # Other lanes have no room for what was rejected. A chord's evidence names its rivals.
+        found = found if kind in JUDGED else found[stands(found)]
         return {"id": list(map(kind.schema.id, found.key.tolist())), **columns(found)}
 
     return {

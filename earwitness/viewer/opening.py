@@ -2,7 +2,9 @@
 
 import os
 import webbrowser
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from blackboard.storage import read_meta
 from earwitness.analysis import analyse
@@ -36,7 +38,8 @@ def view(
     if not 0 <= port <= 65535:
         raise CallError(f"a port is from 0 to 65535, not {port}")
     if is_board(path):
-        require_transcribed(read_meta(path))
+        if not _has_events(meta := read_meta(path)):
+            require_transcribed(meta)
         session = Session(path, None if audio is None else Path(audio))
     elif audio is None:
         session = Session(_board_of(path, Path(folder), progress), path)
@@ -48,13 +51,17 @@ def view(
     return viewer
 
 
+def _has_events(meta: Mapping[str, Any]) -> bool:
+    return "events" in meta.get("analyses", ())
+
+
 def _board_of(path: Path, folder: Path, progress: bool | Report) -> Path:
-    """A board that is already transcribed is used as it is, whatever its settings."""
+    """A board that has notes or events is used as it is, whatever its settings."""
     audio, outputs = AudioFile(path), Outputs(folder, path.stem)
     ours = outputs.is_of(audio)
     if not ours and os.path.lexists(outputs.board):
         raise OutputError(f"{outputs.board} is not this audio's: choose another folder with -o")
-    if not ours or not transcribed(outputs.meta):
+    if not ours or not (transcribed(outputs.meta) or _has_events(outputs.meta)):
         require_writable(folder)
         outputs.write(analyse(audio, choose_sources(), choose_jobs(None), progress), [])
     return outputs.board

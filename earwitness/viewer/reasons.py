@@ -13,7 +13,7 @@ from blackboard import Blackboard, Entry, Window
 from blackboard.batch import DOUBTED, FINAL, Batch
 from blackboard.claims import SUPPORTING
 from earwitness import missing
-from earwitness.viewer.layout import Columns, Tiles, shown_kinds, stands
+from earwitness.viewer.layout import JUDGED, Columns, Tiles, shown_kinds, stands
 from earwitness.wording import MEANINGS, as_clause, hundredths
 from knowledge_sources.units import Ints
 from knowledge_sources.vocabulary import (
@@ -21,6 +21,7 @@ from knowledge_sources.vocabulary import (
     TILE,
     Candidate,
     Case,
+    EventRoll,
     Note,
     OnsetMap,
     Partial,
@@ -32,11 +33,11 @@ _NO_KEY = 0  # No witness proposes this pitch, so its absence shows what they al
 
 
 def tile_evidence(board: Blackboard, tiles: Tiles, tile: int) -> dict[str, Any]:
-    """The `reasons` by id, and what answers "why not": `absence`, `onsets` and `candidates`."""
+    """The `reasons` by id, and what answers "why not" for a note or, in `sounds`, for an event."""
     reasons: dict[str, Any] = {}
     for kind in shown_kinds(board):
         owned = tiles.owned(board, kind, tile)
-        reasons |= _reasons(board, owned if kind is Note else owned[stands(owned)])
+        reasons |= _reasons(board, owned if kind in JUDGED else owned[stands(owned)])
     absence = board.why_not(Note, at=tile * TILE, pitch=_NO_KEY)
     steps = [vars(step) for step in absence.steps if missing._could_propose(board, step)]
     return {
@@ -44,6 +45,7 @@ def tile_evidence(board: Blackboard, tiles: Tiles, tile: int) -> dict[str, Any]:
         "absence": {"summary": absence.summary.replace("such Note", "such note"), "steps": steps},
         "onsets": _onsets(board, tile),
         "candidates": _candidates(board, tiles.reaching(board, Candidate, tile)),
+        "sounds": next(map(_sounds, tiles.owned(board, EventRoll, tile)), None),
     }
 
 
@@ -54,6 +56,10 @@ def meanings(board: Blackboard) -> dict[str, dict[str, str]]:
         if declared := board.declarations.get(entry.source):
             found[batch.columns["witness"][0]] = as_clause(declared.description)
     return MEANINGS | {"Note": found}
+
+
+def _sounds(roll: EventRoll) -> dict[str, Any]:
+    return {"labels": roll.labels, "step": roll.step, "hundredths": roll.hundredths.tolist()}
 
 
 def _onsets(board: Blackboard, tile: int) -> dict[str, Any] | None:

@@ -3,7 +3,7 @@
 import { state } from "./state.js";
 import { colours, font } from "./theme.js";
 import { GUTTER, RULER, keyAt, perKey, perSecond, view, viewEnd, xOf, yOf } from "./view.js";
-import { clock, isBlack, noteName } from "./words.js";
+import { clock, isBlack, noteName, pitchOf } from "./words.js";
 
 const STEPS = [0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120];
 const KEY_WIDTH = 30;
@@ -39,6 +39,17 @@ export function drawGrid(pen, beats) {
     pen.fillRect(Math.round(xOf(beat.start)), view.top, 1, view.height);
   }
   pen.globalAlpha = 1;
+}
+
+/** In place of the keyboard, on a board that has no notes. */
+export function drawHertz(pen) {
+  Object.assign(pen, { font: font(10.5), textAlign: "right", textBaseline: "middle" });
+  pen.fillStyle = colours.muted;
+  for (const hz of [50, 100, 200, 500, 1000, 2000, 5000]) {
+    const y = Math.round(yOf(pitchOf(hz)));
+    pen.fillText(hz < 1000 ? `${hz} Hz` : `${hz / 1000} kHz`, GUTTER - 9, y);
+    pen.fillRect(GUTTER - 5, y, 5, 1);
+  }
 }
 
 export function drawKeyboard(pen) {

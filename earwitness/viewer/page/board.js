@@ -62,6 +62,12 @@ export function noteAt(at, pitch) {
   )[0];
 }
 
+/** The event that a question about a time and perhaps a class means: one that stands, if any. */
+export function eventAt({ at, label }) {
+  const here = during("Event", at, at).filter((event) => !label || event.label === label);
+  return here.sort((a, b) => b.stands - a.stands || b.belief - a.belief)[0];
+}
+
 export const evidence = new Cache(12, (tile) => json(`evidence/${tile}`));
 
 /** By `listener/tile`, both numbers: a byte for each frame and key. It is empty where the witness did not listen. */

@@ -58,7 +58,7 @@ addEventListener("pointerdown", (event) => {
 function legend() {
   const key = (shape, colour, text) =>
     make("span", {}, make(shape, { style: { "--colour": colour } }), text);
-  if (state.step !== null) {
+  if (state.step !== null && board.transcribed) {
     const proposals = board.proposers.map((name, n) =>
       key("i.thin", nthColour(n + 1), spaced(name)),
     );
@@ -80,7 +80,7 @@ function legend() {
       ? parts.map(soloist)
       : key("i.ramp", colours.note, "doubtful to sure"),
     state.rejected && key("i.dashed", colours.ink, "rejected"),
-    key("i.dot", colours.lit, "check first"),
+    board.transcribed && key("i.dot", colours.lit, "check first"),
   ];
 }
 
@@ -90,6 +90,7 @@ on("rejected", () => press(byId("rejected"), state.rejected));
 on("review", () => {
   const { notes, facts, corrections } = board.review;
   const corrected = corrections ? [count(corrections, "correction")] : [];
-  byId("facts").textContent = [count(notes, "note"), ...facts, ...corrected].join("  ·  ");
+  const counted = board.transcribed ? [count(notes, "note")] : [];
+  byId("facts").textContent = [...counted, ...facts, ...corrected].join("  ·  ");
   byId("undo").disabled = !corrections;
 });

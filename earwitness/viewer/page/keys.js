@@ -19,17 +19,17 @@ const NUDGE = 0.02;
 const selectedNote = () => (state.selection?.item?.kind === "Note" ? state.selection.item : null);
 const onNote = (act) => () => selectedNote() && act(selectedNote());
 const altering = (alter) => onNote(() => change(alter));
-const inOrder = (a, b) => a.start - b.start || (a.pitch ?? 0) - (b.pitch ?? 0);
+const inOrder = (a, b) => a.start - b.start || (a.pitch ?? a.row) - (b.pitch ?? b.row);
 
 function selectable(kind, start, end) {
   return during(kind, start, end).filter(
-    (item) => item.stands || (state.rejected && kind === "Note"),
+    (item) => item.stands || (state.rejected && ["Note", "Event"].includes(kind)),
   );
 }
 
 function along(direction) {
   const { item, at = view.start, pitch = -1 } = state.selection ?? {};
-  const from = item ?? { kind: "Note", start: at, pitch };
+  const from = item ?? { kind: board.transcribed ? "Note" : "Event", start: at, pitch };
   const ahead = selectable(from.kind)
     .filter((each) => inOrder(each, from) * direction > 0)
     .sort(inOrder);
@@ -48,7 +48,7 @@ function across(direction) {
 
 function vouch() {
   if (selectedNote()) add(selectedNote());
-  else if (state.selection && !state.selection.item) addAt(state.selection);
+  else if (state.selection?.pitch !== undefined) addAt(state.selection);
 }
 
 function jump(time) {
@@ -63,8 +63,8 @@ const LOOKING = [
     "hear the recording, both, or the notes",
     {
       1: () => set({ hear: board.sound ? "recording" : "notes" }),
-      2: () => set({ hear: board.sound ? "both" : "notes" }),
-      3: () => set({ hear: "notes" }),
+      2: () => board.transcribed && set({ hear: board.sound ? "both" : "notes" }),
+      3: () => board.transcribed && set({ hear: "notes" }),
     },
   ],
   ["L", "loop the selection", { l: toggleLoop }],
@@ -158,7 +158,7 @@ const CORRECTING = [
   ["Ctrl+Z, Ctrl+S", "undo; save", { "Ctrl+z": undo, "Ctrl+s": save }],
 ];
 
-const table = live ? [...LOOKING, ...CORRECTING] : LOOKING;
+const table = live && board.transcribed ? [...LOOKING, ...CORRECTING] : LOOKING;
 const bindings = new Map(table.flatMap(([, , keys]) => Object.entries(keys)));
 
 byId("keys")

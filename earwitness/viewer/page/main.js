@@ -19,7 +19,8 @@ const FIRST_SECONDS = 20;
 
 addEventListener("unhandledrejection", (event) => toast(event.reason.message, { error: true }));
 if (live) addEventListener("focus", refresh);
-document.body.classList.toggle("is-live", live);
+document.body.classList.toggle("is-live", live && board.transcribed);
+document.body.classList.toggle("has-notes", board.transcribed);
 
 updateLanes(Object.keys(board.kinds));
 fit(FIRST_SECONDS);

@@ -1,6 +1,6 @@
 // The whole recording in miniature, which is also the scroll bar.
 
-import { board, written } from "./board.js";
+import { board, during, written } from "./board.js";
 import { blank, byId } from "./dom.js";
 import { colourOf } from "./notes.js";
 import { on } from "./state.js";
@@ -23,6 +23,12 @@ function draw() {
     pen.fillStyle = colourOf(notes[n]);
     const y = 3 + ((high - pitch) / (high - low)) * (height - 8);
     pen.fillRect(start * scale, y, Math.max((end - start) * scale - 1, 1), 1.5);
+  }
+  const { classes } = board.events;
+  pen.fillStyle = colours.note;
+  for (const { start, end, label, stands } of board.transcribed ? [] : during("Event")) {
+    const y = 3 + ((classes.indexOf(label) + 0.5) / classes.length) * (height - 8);
+    if (stands) pen.fillRect(start * scale, y, Math.max((end - start) * scale - 1, 1), 2);
   }
   pen.globalAlpha = 1;
   pen.fillStyle = colours.lit;

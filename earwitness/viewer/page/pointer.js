@@ -1,9 +1,9 @@
 // The mouse and the finger, on the roll.
 
-import { during, noteAt, partOf } from "./board.js";
+import { board, during, eventAt, noteAt, partOf } from "./board.js";
 import { change } from "./corrections.js";
 import { byId } from "./dom.js";
-import { laneItemAt } from "./lanes.js";
+import { eventPlaceAt, laneItemAt } from "./lanes.js";
 import { seek } from "./player.js";
 import { live } from "./resources.js";
 import { on, set, state } from "./state.js";
@@ -24,7 +24,7 @@ import {
   zoomPitches,
 } from "./view.js";
 import { addAt } from "./why-not.js";
-import { clock, nameOf, noteName, percent } from "./words.js";
+import { clock, hertz, nameOf, noteName, percent } from "./words.js";
 
 const [canvas, tip] = [byId("roll"), byId("tip")];
 const SLOP = 4; // Pixels by which a click may miss, or wander before it is a drag.
@@ -68,6 +68,9 @@ function dragged({ item, held, from }, to) {
 
 const between = (a, b) => ({ start: timeAt(Math.min(a.x, b.x)), end: timeAt(Math.max(a.x, b.x)) });
 
+const height = (y) =>
+  board.transcribed ? noteName(keyAt(y)) : `${Math.round(hertz(pitchAt(y)))} Hz`;
+
 function hover(at) {
   const item = itemAt(at);
   const cursors = { whole: "grab", start: "ew-resize", end: "ew-resize" };
@@ -75,15 +78,16 @@ function hover(at) {
   tip.hidden = !item && !inRoll(at);
   tip.textContent = item
     ? [nameOf(item), partOf(item), percent(item.belief)].filter(Boolean).join(" · ")
-    : `${noteName(keyAt(at.y))} · ${clock(timeAt(at.x), 2)}`;
+    : `${height(at.y)} · ${clock(timeAt(at.x), 2)}`;
   const x = Math.min(at.x + 14, view.width - tip.offsetWidth - 4);
   tip.style.translate = `${x}px ${Math.min(at.y + 16, view.height - 30)}px`;
 }
 
 function click(at, item) {
   if (at.x >= GUTTER && at.y < RULER) return seek(timeAt(at.x));
-  const place = inRoll(at) && { at: timeAt(at.x), pitch: keyAt(at.y) };
-  item ??= place && noteAt(place.at, place.pitch);
+  const pitch = board.transcribed ? keyAt(at.y) : undefined;
+  const place = inRoll(at) ? { at: timeAt(at.x), pitch } : eventPlaceAt(at.x, at.y);
+  item ??= place && (place.pitch === undefined ? eventAt(place) : noteAt(place.at, pitch));
   set({ selection: item ? { item } : place || null, step: null });
 }
 
@@ -131,7 +135,8 @@ on("view step board", canvas.onpointerleave);
 
 canvas.ondblclick = (event) => {
   const at = point(event);
-  if (live && inRoll(at) && !itemAt(at)?.stands) addAt({ at: timeAt(at.x), pitch: keyAt(at.y) });
+  if (live && board.transcribed && inRoll(at) && !itemAt(at)?.stands)
+    addAt({ at: timeAt(at.x), pitch: keyAt(at.y) });
 };
 
 canvas.addEventListener(

@@ -1,8 +1,8 @@
 // The main canvas, drawn at most once a frame, and only what is in sight.
 
-import { drawGrid, drawKeyboard, drawRuler } from "./axes.js";
+import { drawGrid, drawHertz, drawKeyboard, drawRuler } from "./axes.js";
 import { drawBackdrop } from "./backdrop.js";
-import { during, tilesDuring } from "./board.js";
+import { board, during, tilesDuring } from "./board.js";
 import { blank, byId } from "./dom.js";
 import { drawLanes } from "./lanes.js";
 import { drawDoubts, drawNotes, drawPartials, drawRejected, drawSelection } from "./notes.js";
@@ -44,7 +44,7 @@ function draw() {
     pen.fillStyle = colours.paper;
     pen.fillRect(0, 0, view.width, view.height);
     drawBackdrop(pen, replaying ? tiles.filter(thenHeard) : tiles);
-    drawGrid(pen, inSight("Beat"));
+    if (board.transcribed) drawGrid(pen, inSight("Beat"));
     if (replaying) drawWorkings(pen);
     else drawPartials(pen);
     if (state.rejected)
@@ -60,7 +60,7 @@ function draw() {
     drawDoubts(pen);
     drawSelection(pen);
   });
-  clipped(pen, 0, view.top, () => drawKeyboard(pen));
+  clipped(pen, 0, view.top, () => (board.transcribed ? drawKeyboard : drawHertz)(pen));
   drawRuler(pen);
   drawLanes(pen, inSight);
   pen.fillStyle = colours.line;

@@ -7,6 +7,7 @@ export const GUTTER = 64;
 export const RULER = 22;
 const SHORTEST = 0.4;
 const LONGEST = 360;
+const LOWEST_SOUND = 40; // Without notes to frame, the spectrogram is shown from about 80 Hz.
 const [LOWEST, HIGHEST] = [0, 127];
 
 export const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
@@ -52,7 +53,8 @@ export function zoomPitches(factor, about = (view.low + view.high) / 2) {
 export function fit(span = board.seconds) {
   const pitches = [...new Set(written().map((note) => note.pitch))];
   const [low, high] = pitches.length ? [Math.min(...pitches), Math.max(...pitches)] : [48, 72];
-  showPitches(low - 3.5, Math.max(high - low + 14, 36));
+  if (board.transcribed) showPitches(low - 3.5, Math.max(high - low + 14, 36));
+  else showPitches(LOWEST_SOUND, board.bands.high - LOWEST_SOUND);
   showTimes(view.start, span);
 }
 
