@@ -85,17 +85,19 @@ def learn_model(
 
 def _survey(examples: Sequence[Example]) -> tuple[Grid, list[EventClass]]:
     """The grid that suits the examples, and how long each class's events are."""
-    lengths, tops = defaultdict(list), []
+    lengths, tops = defaultdict(list), defaultdict(list)
     for example in examples:
         if not example.events:
             continue
         lone = isinstance(example.events, str)
         power = erb_spectrogram(example.read()[: None if lone else _SURVEYED], SURVEY)
-        tops.append(cutting.highest_hz(power))
+        top = cutting.highest_hz(power)
         if isinstance(example.events, str):
+            tops[example.events].append(top)
             lengths[example.events].append(len(power[cutting.sounding(power)]) * SURVEY.step / 2)
         else:
             for onset, offset, label in example.events:
+                tops[label].append(top)
                 lengths[label].append(offset - onset)
     if not lengths:
         raise ValueError("there are no events to learn from")
@@ -103,7 +105,8 @@ def _survey(examples: Sequence[Example]) -> tuple[Grid, list[EventClass]]:
         EventClass(label, len(each), float(np.median(each)), _spread(each), ())
         for label, each in sorted(lengths.items())
     ]
-    return Grid(cutting.choose_step(lengths), round(float(np.median(tops)))), classes
+    top_hz = round(max(float(np.median(each)) for each in tops.values()))
+    return Grid(cutting.choose_step(lengths), top_hz), classes
 
 
 def _spread(lengths: Sequence[float]) -> float:
