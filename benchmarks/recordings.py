@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import mir_eval
 import numpy as np
 
 import earwitness
 from blackboard import Blackboard
-from knowledge_sources.units import Bools, Floats, hertz
+from earwitness.evaluation.matching import matched
+from knowledge_sources.units import Floats
 from knowledge_sources.vocabulary import Note
 
 FAMILIES = ("ensemble", "piano", "solo", "voice", "guitar", "grand")
@@ -64,21 +64,6 @@ def note_rows(board: Blackboard) -> Floats:
 def transcribed(clip: Clip, **options: Any) -> Floats:
     """`note_rows` of a clip, by `earwitness.transcribe`."""
     return note_rows(earwitness.transcribe(clip.audio, jobs=1, **options).board)
-
-
-def matched(truth: Floats, notes: Floats, *, offsets: bool = False) -> Bools:
-    """Which notes mir_eval pairs with a true one: onset within 50 ms, pitch within 50 cents."""
-    right = np.zeros(len(notes), bool)
-    if len(notes):
-        pairs = mir_eval.transcription.match_notes(
-            truth[:, :2],
-            hertz(truth[:, 2]),
-            notes[:, :2],
-            hertz(notes[:, 2]),
-            offset_ratio=0.2 if offsets else None,
-        )
-        right[[found for _, found in pairs]] = True
-    return right
 
 
 def f_measures(truth: Floats, notes: Floats) -> tuple[float, float]:

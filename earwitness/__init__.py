@@ -16,12 +16,15 @@ from earwitness.errors import (
     LabelError,
     MissingAudioWarning,
     ModelError,
+    NotesError,
     OutputError,
+    PluginError,
 )
 
 if TYPE_CHECKING:
     from earwitness.analysis import transcribe
     from earwitness.corrections.sharing import SharedBoard, editing
+    from earwitness.evaluation.scoring import evaluate
     from earwitness.events.finding import find_events, find_events_in_files
     from earwitness.events.learning import learn_events
     from earwitness.exporting import export
@@ -32,6 +35,7 @@ if TYPE_CHECKING:
     from earwitness.separation.methods import separate
     from earwitness.settings import knowledge
     from earwitness.speakers import learn_speech
+    from earwitness.structure.finding import find_structure, find_structure_in_files
     from earwitness.tracer.audio.opening import trace
     from earwitness.viewer.opening import view
 
@@ -44,14 +48,19 @@ __all__ = [
     "LabelError",
     "MissingAudioWarning",
     "ModelError",
+    "NotesError",
     "OutputError",
+    "PluginError",
     "SharedBoard",
     "TranscribedNote",
     "Transcription",
     "editing",
+    "evaluate",
     "export",
     "find_events",
     "find_events_in_files",
+    "find_structure",
+    "find_structure_in_files",
     "knowledge",
     "learn_events",
     "learn_instrument",
@@ -72,9 +81,12 @@ _LAZY = {
     "TranscribedNote": "result",
     "Transcription": "result",
     "editing": "corrections.sharing",
+    "evaluate": "evaluation.scoring",
     "export": "exporting",
     "find_events": "events.finding",
     "find_events_in_files": "events.finding",
+    "find_structure": "structure.finding",
+    "find_structure_in_files": "structure.finding",
     "knowledge": "settings",
     "learn_events": "events.learning",
     "learn_instrument": "instruments",

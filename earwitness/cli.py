@@ -14,10 +14,12 @@ import click
 
 import earwitness
 from earwitness.commands.correct import correct
+from earwitness.commands.evaluate import evaluate
 from earwitness.commands.events import events
 from earwitness.commands.export import export
 from earwitness.commands.learn import learn
 from earwitness.commands.separate import separate
+from earwitness.commands.structure import structure
 from earwitness.commands.trace import trace
 from earwitness.commands.view import view
 from earwitness.console import complain, say
@@ -31,11 +33,14 @@ from earwitness.options import (
     PATH,
     as_json_text,
     collection_options,
+    export_flags,
     folder_option,
     force_option,
     format_option,
     json_option,
+    plugin_option,
     report,
+    whole_numbers,
 )
 
 
@@ -56,6 +61,7 @@ def commands() -> None:
 @commands.command()
 @collection_options
 @format_option("What to write besides the board")
+@export_flags
 @click.option(
     "--profile",
     metavar="NAME",
@@ -68,6 +74,7 @@ def commands() -> None:
 @click.option("--model", metavar="MODEL", type=PATH, help="Instruments from `learn instrument`.")
 @click.option("--without", metavar="KS,...", multiple=True, help="Knowledge sources to leave out.")
 @click.option("--config", metavar="TOML", type=PATH, help="Settings for knowledge sources.")
+@plugin_option
 def transcribe(audio: Sequence[Path], folder: Path, **options: Any) -> int:
     """Write the notes of each AUDIO file, or each in a folder, and its board."""
     return report(earwitness.transcribe_files(audio, folder, progress=True, **options))
@@ -80,6 +87,8 @@ def transcribe(audio: Sequence[Path], folder: Path, **options: Any) -> int:
 @click.option("--pitch", metavar="PITCH", help="A name such as E4 or F#3, or a MIDI number.")
 @click.option("--kind", metavar="TYPE", help="In place of a pitch: chord, key, beat or any type.")
 @click.option("--label", metavar="CLASS", help="In place of a pitch: a class of sound event.")
+@click.option("--part", metavar="NAME", help="A row of the structure, with --bars.")
+@click.option("--bars", metavar="N,M", type=whole_numbers, help="One bar, or two to compare.")
 @click.option("--graph", type=click.Choice(list(GRAPH_TEXTS)), help="Print the evidence graph.")
 @json_option
 def why(board: Path, id: str | None, graph: str | None, as_json: bool, **place: Any) -> None:
@@ -100,10 +109,11 @@ def why(board: Path, id: str | None, graph: str | None, as_json: bool, **place: 
 
 
 @commands.command()
+@plugin_option
 @json_option
-def knowledge(as_json: bool) -> None:
+def knowledge(plugins: Sequence[Path], as_json: bool) -> None:
     """List the knowledge sources and their settings."""
-    declared = earwitness.knowledge()
+    declared = earwitness.knowledge(plugins)
     if as_json:
         say(as_json_text([vars(each) for each in declared]))
         return
@@ -126,9 +136,11 @@ def demo(folder: Path, force: bool) -> int:
 
 
 commands.add_command(correct)
+commands.add_command(evaluate)
 commands.add_command(events)
 commands.add_command(export)
 commands.add_command(separate)
+commands.add_command(structure)
 commands.add_command(learn)
 commands.add_command(trace)
 commands.add_command(view)

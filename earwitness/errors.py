@@ -16,12 +16,16 @@ class AudioError(EarwitnessError, ValueError):
     """The audio cannot be read, or is past a limit."""
 
 
+class PluginError(EarwitnessError):
+    """A plug-in cannot be loaded, or its knowledge sources cannot join the others."""
+
+
 class ModelError(EarwitnessError, ValueError):
     """A file is not a model that this release can read."""
 
 
-class TableError(EarwitnessError, ValueError):
-    """A file of notes or labels cannot be read."""
+class NotesError(EarwitnessError, ValueError):
+    """A table or a MIDI file of notes cannot be read."""
 
 
 class LabelError(EarwitnessError, ValueError):
@@ -58,7 +62,8 @@ def require_known(name: str, known: Collection[str], what: str) -> None:
     if name not in known:
         from difflib import get_close_matches
 
-        nearest = get_close_matches(str(name).lower(), known, n=1)
+        spelt, wanted = {each.lower(): each for each in known}, str(name).lower()
+        nearest = get_close_matches(wanted, spelt, n=1) or [s for s in spelt if wanted in s]
         choices = f"choose from {', '.join(known)}" if known else "there are none"
-        hint = f"did you mean {nearest[0]!r}?" if nearest else choices
+        hint = f"did you mean {spelt[nearest[0]]!r}?" if nearest and wanted else choices
         raise CallError(f"{name!r} is not {what}: {hint}")

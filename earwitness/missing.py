@@ -32,7 +32,7 @@ def missing_note(board: Blackboard, at: float, pitch: int) -> Absence:
     summary = absence.summary.replace("such Note", "such note")
     for row, step in enumerate(steps):
         ran = step.source == _PROPOSER and step.cause == "never proposed"
-        if ran and (shortfall := _shortfall(board, at, pitch)):
+        if ran and (shortfall := onset_shortfall(board, at, pitch)):
             steps[row] = dataclasses.replace(step, detail=f"fired: {shortfall}")
             summary = f"No witness proposed it: {shortfall}."
     probes = (*absence.probes, *_probes(board, at, pitch))
@@ -66,13 +66,15 @@ def _could_propose(board: Blackboard, step: Step) -> bool:
     return step.cause == "declined" and not follows and not fed.isdisjoint(declared.writes)
 
 
-def _shortfall(board: Blackboard, at: float, pitch: int) -> str | None:
+def onset_shortfall(
+    board: Blackboard, at: float, pitch: int, *, before: float = _BEFORE, after: float = _AFTER
+) -> str | None:
     """How the network's onset probability near a time compares with what a proposal needs."""
     if not 0 <= pitch - LOWEST_KEY < KEYS:
         return f"only {note_name(LOWEST_KEY)} to {note_name(LOWEST_KEY + KEYS - 1)} are heard"
     highest = []
-    for each in board.window(OnsetMap, at - _BEFORE, at + _AFTER):
-        first, last = ((at + side - each.start) // ONSET_STEP for side in (-_BEFORE, _AFTER))
+    for each in board.window(OnsetMap, at - before, at + after):
+        first, last = ((at + side - each.start) // ONSET_STEP for side in (-before, after))
         highest += each.hundredths[max(int(first), 0) : int(last) + 1, pitch - LOWEST_KEY].tolist()
     if not highest:
         return None

@@ -1,120 +1,164 @@
 """Reads tables of text as people, spreadsheets and audio editors save them."""
 
-import codecs
 import csv
 import io
 import math
 import re
-from collections.abc import Collection, Mapping, Sequence
+import unicodedata
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-from earwitness.errors import TableError, blaming
+import chardet
 
-ONSET = ("onset", "start", "starttime", "onsettime", "begin", "begintime", "time")
-OFFSET = ("offset", "end", "endtime", "offsettime", "stop")
-"""The headings that people give to the two times of a row, for `read_table`."""
-_SEPARATORS = "\t;,| "
-_NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
-_UNIT = re.compile(r"[\W_]+(in[\W_]+)?(s|secs?|seconds)\W*$")
-_PREAMBLE = 50  # The most lines above a header.
+from earwitness.errors import NotesError, blaming
+
+_LARGEST = 2**26
+_DELIMITERS = "\t;,| "
+_PREAMBLE = 50  # The most rows above a header.
+_UNITS = {"ms": 1e-3, "msec": 1e-3, "millisecond": 1e-3, "milliseconds": 1e-3}
+_UNITS |= {"min": 60.0, "minutes": 60.0}
+_UNITS |= dict.fromkeys(("sample", "samples", "tick", "ticks", "beat", "beats", "frames"), math.nan)
+_FILLERS = {"time", "in", "s", "sec", "secs", "second", "seconds", *_UNITS}
+_TIME = re.compile(r"(?:(\d+):)??(?:(\d+):)?([+-]?[\d.,]+(?:e[+-]?\d+)?)\s*(ms|s|sec)?", re.I)
 
 
-class Row(NamedTuple):
-    """One line's `cells`, by the names of the columns that were asked for."""
+class Table(NamedTuple):
+    """The `headings` of the columns that were asked for, by name, and each row's line and cells.
+
+    A table with no header has empty headings. `pointed` says that it writes decimals with points.
+    """
 
     path: Path
-    line: int
-    cells: dict[str, str]
+    headings: dict[str, str]
+    rows: list[tuple[int, dict[str, str]]]
+    pointed: bool
 
-    def number(self, column: str) -> float:
-        """A cell as a finite number, with a point or a comma before its decimals."""
-        text = self.cells[column].replace("\N{MINUS SIGN}", "-")
-        if not _NUMBER.fullmatch(text) or not math.isfinite(value := float(text.replace(",", "."))):
-            self.refuse(f"its {column} must be a number, not {text!r}")
-        return value
-
-    def span(self) -> tuple[float, float]:
-        """The `onset`, and the `offset` or the end of the `duration`, in seconds."""
-        if "offset" not in self.cells and "duration" not in self.cells:
-            self.refuse("there is no column for the offset")
-        onset = self.number("onset")
-        end = self.number("offset") if "offset" in self.cells else onset + self.number("duration")
-        if not 0 <= onset <= end:
-            self.refuse(f"it must start at 0 or later, and then end: not {onset:g} to {end:g}")
-        return onset, end
-
-    def refuse(self, cause: str) -> NoReturn:
-        """Give up on the table, because of this line."""
-        raise TableError(f"{self.path}, line {self.line}: {cause}")
+    def refuse(self, line: int, cause: object) -> NoReturn:
+        """Give up on the table, because of one line."""
+        raise NotesError(f"{self.path}, line {line}: {cause}")
 
 
-def decoded(data: bytes, errors: str = "strict") -> str:
-    """A file's text. Windows' editors and shells often save it as UTF-16."""
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if wide else "utf-8-sig", errors)
+def read_text(path: Path) -> str:
+    """A file's text, in whatever encoding it was saved."""
+    with blaming(path, NotesError), path.open("rb") as file:
+        data = file.read(_LARGEST + 1)
+    if len(data) > _LARGEST:
+        raise NotesError(f"{path}: it is too large for a table: the limit is {_LARGEST >> 20} MB")
+    if not (encoding := chardet.detect(data)["encoding"] if data else "ascii"):
+        raise NotesError(f"{path}: it is not text: save it as CSV")
+    text = unicodedata.normalize("NFC", data.decode(encoding, "replace"))
+    return text.lstrip("\ufeff").rstrip("\x1a\0")
 
 
 def read_table(
     path: Path,
     columns: Mapping[str, Sequence[str]],
-    optional: Collection[str] = (),
+    needed: Sequence[Collection[str]],
     *,
-    errors: str = "strict",
-) -> list[Row]:
-    """The rows of a table that is separated by commas, semicolons, tabs, bars or spaces.
+    overflowing: Collection[str] = (),
+) -> Table:
+    """A table that is separated by commas, semicolons, tabs, bars or spaces.
 
-    `columns` gives each name its headings, the likeliest first, in lower case and with only their
-    letters and digits. A table may lack those that are `optional`. Titles above the header, empty
-    rows, comments after `#` and other columns are passed over. A table with no header has its
-    columns in the order of `columns`, and the first is a number. `errors` is as for `bytes.decode`.
+    `columns` gives each name its headings, the likeliest first, in lower case and without units.
+    The table must have one column from each group that is `needed`. With no header, it has the
+    first of each group, in order. Titles, empty rows, comments and other columns are passed over.
+    Only a last column with one of the `overflowing` headings may hold several cells.
     """
+    text = read_text(path)
     try:
-        with blaming(path, TableError):
-            text = decoded(path.read_bytes(), errors)
-    except UnicodeDecodeError:
-        raise TableError(f"{path}: it is not UTF-8 text: save it as CSV in UTF-8") from None
-    needed = [name for name in columns if name not in optional]
-    opening = "".join(io.StringIO(text, newline="").readlines()[:_PREAMBLE])
-    try:
-        for separator in _SEPARATORS:
-            for line, cells in _rows(opening, separator):
-                if (places := _header(cells, columns)).keys() >= set(needed):
-                    below = [row for row in _rows(text, separator) if row[0] > line]
-                    return _named(path, [r for r in below if r[1] != cells], places, len(cells))
-        for separator in _SEPARATORS:
-            first = next(iter(_rows(opening, separator)), (0, [""]))[1]
-            if len(first) >= len(needed) and _NUMBER.fullmatch(first[0]):
-                places = dict(zip(columns, range(len(first)), strict=False))
-                if places.keys() >= set(needed):
-                    return _named(path, _rows(text, separator), places, len(first))
+        opening = {each: list(islice(_rows(text, each), _PREAMBLE)) for each in _DELIMITERS}
+        for delimiter, rows in opening.items():
+            for line, heading in rows:
+                places = _places(heading, columns)
+                if all(places.keys() & group for group in needed):
+                    below = (row for row in _rows(text, delimiter) if row[0] > line)
+                    width = math.inf if _plain(heading[-1]) in overflowing else len(heading)
+                    headings = {name: heading[at] for name, at in places.items()}
+                    return _table(path, headings, places, below, width, heading)
+        places = {next(iter(group)): at for at, group in enumerate(needed)}
+        for delimiter, rows in opening.items():
+            first = next((cells for _, cells in rows if not cells[0].startswith("#")), [])
+            if len(first) >= len(needed) and all(map(_TIME.fullmatch, first[:2])):
+                headings = dict.fromkeys(places, "")
+                return _table(path, headings, places, _rows(text, delimiter), len(first), [])
     except csv.Error as error:
-        raise TableError(f"{path}: it is not a table ({error})") from error
-    raise TableError(f"{path}: it needs a header that names the columns {', '.join(columns)}")
+        raise NotesError(f"{path}: it is not a table ({error})") from error
+    names = ", ".join(next(iter(group)) for group in needed)
+    fault = "it needs a header that names" if text.strip() else "it is empty, and should have"
+    raise NotesError(f"{path}: {fault} the columns {names}")
 
 
-def _rows(text: str, separator: str) -> list[tuple[int, list[str]]]:
-    reader = csv.reader(
-        io.StringIO(text.rstrip("\x1a"), newline=""), delimiter=separator, skipinitialspace=True
-    )
-    rows = ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
-    return [(line, cells) for line, cells in rows if any(cells)]
+def heading_words(heading: str) -> list[str]:
+    """The words in a heading such as `OnsetTime (ms)`, in lower case and without accents."""
+    plain = unicodedata.normalize("NFKD", heading).encode("ascii", "ignore").decode()
+    return re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).lower())
 
 
-def _header(cells: Sequence[str], columns: Mapping[str, Sequence[str]]) -> dict[str, int]:
-    plain = [re.sub(r"[\W_]", "", _UNIT.sub("", cell.casefold())) for cell in cells]
+def unit_of(heading: str) -> float:
+    """The seconds in the unit that a heading names. It is NaN for one that is not a time."""
+    return next(filter(None, map(_UNITS.get, heading_words(heading))), 1.0)
+
+
+def number_in(cell: str, pointed: bool) -> float:
+    """A number with a decimal point or comma. `pointed` says that others in its file have points."""
+    if "," in cell and "." in cell:
+        cell = cell.replace("," if cell.rfind(",") < cell.rfind(".") else ".", "")
+    elif pointed and re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
+        raise ValueError(f"{cell!r} could be a decimal or thousands: write it with a point")
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        raise ValueError(f"{cell!r} is not a number") from None
+
+
+def seconds_in(cell: str, unit: float, pointed: bool) -> float:
+    """A number of some `unit`, or a clock's reading, as seconds."""
+    if math.isnan(unit):
+        raise ValueError("times must be in seconds, not samples, ticks or beats")
+    if not (match := _TIME.fullmatch(cell)):
+        raise ValueError(f"{cell!r} is not a time, such as 1.25 or 0:01.25")
+    hours, minutes, number, suffix = match.groups()
+    if not 0 <= (value := number_in(number, pointed)) < math.inf:
+        raise ValueError(f"{cell!r} is not a time in the recording")
+    if minutes:
+        return float(hours or 0) * 3600 + float(minutes) * 60 + value
+    return value * (_UNITS.get(suffix.lower(), 1.0) if suffix else unit)
+
+
+def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    for raw in reader:
+        if any(cells := [cell.strip() for cell in raw]):
+            yield reader.line_num, cells
+
+
+def _plain(heading: str) -> str:
+    words = heading_words(heading)
+    return " ".join([word for word in words if word not in _FILLERS] or words[:1])
+
+
+def _places(heading: Sequence[str], columns: Mapping[str, Sequence[str]]) -> dict[str, int]:
+    plain = list(map(_plain, heading))
     found = {name: [each for each in known if each in plain] for name, known in columns.items()}
-    return {name: plain.index(headings[0]) for name, headings in found.items() if headings}
+    return {name: plain.index(known[0]) for name, known in found.items() if known}
 
 
-def _named(
-    path: Path, rows: Sequence[tuple[int, list[str]]], places: Mapping[str, int], width: int
-) -> list[Row]:
-    named = []
+def _table(
+    path: Path,
+    headings: dict[str, str],
+    places: Mapping[str, int],
+    rows: Iterator[tuple[int, list[str]]],
+    width: float,
+    header: list[str],
+) -> Table:
+    table = Table(path, headings, [], False)
     for line, cells in rows:
-        if not cells[0].startswith("#"):
-            padded = cells + [""] * width
-            named.append(Row(path, line, {name: padded[at] for name, at in places.items()}))
-            if any(cells[width:]):  # As when a decimal comma is not quoted.
-                named[-1].refuse(f"it has {len(cells)} cells, and the first row has {width}")
-    return named
+        if cells != header and not cells[0].startswith("#"):
+            if len(cells) > width and any(cells[int(width) :]):
+                table.refuse(line, "it has more cells than the first row: quote decimal commas")
+            own = {name: cells[at] if at < len(cells) else "" for name, at in places.items()}
+            table.rows.append((line, own))
+    written = (cell for _, own in table.rows for cell in own.values())
+    return table._replace(pointed=any("." in cell and "," not in cell for cell in written))

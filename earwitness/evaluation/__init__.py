@@ -1,0 +1,1 @@
+"""Scores notes against a reference, and says why each error happened."""
