@@ -13,14 +13,16 @@ from earwitness.aside import graft, transcribed
 from earwitness.audio.stream import Audio
 from earwitness.collection.job import Item, Job, Outcome, require_writable
 from earwitness.collection.runner import Paths, run_files
+from earwitness.config import Config
 from earwitness.corrections.pending import saved_corrections
 from earwitness.corrections.relearning import taught
 from earwitness.extending import ADDED, board_sources, sources_with
-from earwitness.outputs import choose_formats, require_sought
+from earwitness.outputs import choose_exports, choose_formats, require_sought
+from earwitness.plugins import Plugins, plugin_paths
 from earwitness.progress import Report
 from earwitness.provenance import digest, method
 from earwitness.result import Transcription
-from earwitness.settings import Config, split_names
+from earwitness.settings import split_names
 from knowledge_sources.vocabulary import Note
 
 
@@ -29,11 +31,15 @@ def transcribe_files(
     folder: str | os.PathLike[str] = ".",
     *,
     formats: str | Iterable[str] = "midi",
+    quantize: bool = False,
+    pitch_bends: bool = False,
+    sonify: bool = False,
     profile: str = "default",
     sources: int | None = None,
     model: str | os.PathLike[str] | None = None,
     without: str | Iterable[str] = (),
     config: Config | None = None,
+    plugins: Plugins = (),
     jobs: int | None = None,
     cluster: str | None = None,
     force: bool = False,
@@ -51,8 +57,12 @@ def transcribe_files(
         "model": model,
         "without": split_names(without),
         "config": config,
+        "plugins": plugin_paths(plugins),
     }
-    job = Transcribing(formats=split_names(formats), choice=choice, force=force)
+    formats, options = choose_exports(
+        split_names(formats), quantize=quantize, pitch_bends=pitch_bends, sonify=sonify
+    )
+    job = Transcribing(formats=formats, options=options, choice=choice, force=force)
     return run_files(job, paths, folder, jobs=jobs, cluster=cluster, progress=progress)
 
 
@@ -61,6 +71,7 @@ class Writing(Job):
     """A job whose results are `formats`, all of which a saved board can give again."""
 
     formats: Sequence[str] = ()
+    options: Sequence[str] = ()
 
     @abstractmethod
     def reusable(self, item: Item) -> bool:
@@ -78,6 +89,7 @@ class Writing(Job):
 
     def survey(self, item: Item) -> Outcome | None:
         outputs = item.outputs
+        outputs.ask(self.formats, self.options)
         outputs.check(item.audio, self.formats, force=self.force)
         if self.force or not self.reusable(item) or outputs.outdated:
             return None
@@ -85,6 +97,7 @@ class Writing(Job):
 
     def run(self, item: Item, threads: int, progress: bool | Report) -> Outcome:
         require_writable(item.folder)
+        item.outputs.ask(self.formats, self.options)
         reused = not self.force and self.reusable(item)
         wanted = [key for key in self.formats if not (reused and key in item.outputs.intact)]
         with ExitStack() as lock:

@@ -18,9 +18,24 @@ _AT_A_GLANCE = 5  # Files, whose own lines need no summary.
 # Paths are checked where they are used, so that a bad one is bad input and not a bad call.
 PATH = click.Path(path_type=Path, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+plugin_option = click.option(
+    "--plugin",
+    "plugins",
+    metavar="FILE.py",
+    type=PATH,
+    multiple=True,
+    help="Run a Python file, and add the knowledge sources that it declares.",
+)
 force_option = click.option(
     "--force", is_flag=True, help="Analyse again, and replace files that are in the way."
 )
+
+
+def whole_numbers(text: str) -> list[int]:
+    """The value of an option such as `--bars 5,13`."""
+    if not all(each.strip().isdecimal() for each in text.split(",")):
+        raise ValueError(f"{text!r} is not a list of whole numbers, such as 5,13")
+    return [int(each) for each in text.split(",")]
 
 
 def folder_option(default: str) -> Callable[[Callable[..., int]], Callable[..., int]]:
@@ -48,6 +63,17 @@ def format_option(purpose: str) -> Callable[[Callable[..., int]], Callable[..., 
         show_default=True,
         help=f"{purpose}: {', '.join(FORMATS)}.",
     )
+
+
+def export_flags(command: Callable[..., int]) -> Callable[..., int]:
+    """What the commands that write notes take: `quantize`, `pitch_bends` and `sonify`."""
+    for flag, purpose in (
+        ("--sonify", "Also write the notes beside the recording, to check by ear."),
+        ("--pitch-bends", "Follow each note's pitch with MIDI pitch bends."),
+        ("--quantize", "Snap the notes to the beats and their divisions."),
+    ):
+        command = click.option(flag, is_flag=True, help=purpose)(command)
+    return command
 
 
 def collection_options(command: Callable[..., int]) -> Callable[..., int]:

@@ -9,7 +9,7 @@ import sys
 import threading
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import BinaryIO
+from typing import BinaryIO, NoReturn
 
 
 def serve() -> None:
@@ -23,23 +23,33 @@ def serve() -> None:
     os.dup2(2, 1)
     gc.set_threshold(50_000)
     tasks: SimpleQueue[bytes] = SimpleQueue()
+    busy = threading.Event()
     with suppress(KeyboardInterrupt, BrokenPipeError):
-        threading.Thread(target=_listen, args=[asking, tasks], daemon=True).start()
-        while task := tasks.get():
-            pickle.dump(pickle.loads(task)(), answering)
+        threading.Thread(target=_listen, args=[asking, tasks, busy], daemon=True).start()
+        while True:
+            outcome = pickle.loads(tasks.get())()
+            busy.clear()
+            pickle.dump(outcome, answering)
             answering.flush()
             gc.collect()  # A board holds cycles, and with them its spectra.
-    sys.stdout.flush()
-    os._exit(0)  # Nothing is left to tidy, and the command is waiting.
+    _leave()
 
 
-def _listen(asking: BinaryIO, tasks: "SimpleQueue[bytes]") -> None:
+def _listen(asking: BinaryIO, tasks: "SimpleQueue[bytes]", busy: threading.Event) -> None:
     """The input also closes when the sender is killed, so no worker is ever left behind."""
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
-            tasks.put(pickle.load(asking))
+            task = pickle.load(asking)
+            busy.set()
+            tasks.put(task)
+    if not busy.is_set():
+        _leave()
     _thread.interrupt_main(signal.SIGTERM)
-    tasks.put(b"")
+
+
+def _leave() -> NoReturn:
+    sys.stdout.flush()
+    os._exit(0)  # Nothing is left to tidy, and the command is waiting.
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from front_door.sounds import write_tune
 from earwitness.collection import cluster
 from earwitness.collection.runner import run_files
 
-ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+ENVIRONMENT = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, Path(__file__).parents[1:3]))}
 
 
 def test_a_file_that_kills_its_worker_costs_no_other_its_result():

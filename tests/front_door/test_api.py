@@ -22,7 +22,7 @@ def test_save_goes_by_extension(result, tmp_path):
     assert [note[2] for note in midi_notes((tmp_path / "a.MID").read_bytes())] == PITCHES
     assert csv_pitches(tmp_path / "a.csv") == PITCHES
     assert earwitness.load(tmp_path / "a.board").notes == result.notes
-    with pytest.raises(earwitness.CallError, match=r"\.mid, \.csv"):
+    with pytest.raises(earwitness.CallError, match=r"\.mid, .*\.csv"):
         result.save(tmp_path / "a.doc")
     with pytest.raises(earwitness.OutputError, match="missing"):
         result.save(tmp_path / "missing" / "a.mid")
