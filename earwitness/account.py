@@ -23,18 +23,21 @@ class Account:
     """A short answer to "why". It prints as `text`.
 
     It has the `explanation` of something that was claimed, even if it was then rejected, or else
-    the `absence` of something that nobody proposed. `part` explains which part a note is in.
+    the `absence` of something that nobody proposed. `part` explains which part a note is in,
+    and `other` the earlier of two bars that were compared.
     """
 
     text: str
     explanation: Explanation | None = None
     absence: Absence | None = None
     part: Explanation | None = None
+    other: Explanation | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The same as JSON data. Its `status` is `absent` if nothing was claimed."""
         if self.explanation is not None:
-            return self.explanation.to_dict() | ({"part": self.part.to_dict()} if self.part else {})
+            besides = {"part": self.part, "other": self.other}
+            return self.explanation.to_dict() | {k: v.to_dict() for k, v in besides.items() if v}
         return {"status": "absent", **(self.absence.to_dict() if self.absence else {})}
 
     def __repr__(self) -> str:

@@ -15,11 +15,13 @@ from earwitness.aside import named_for
 from earwitness.audio.array import AudioArray
 from earwitness.audio.file import AudioFile
 from earwitness.audio.stream import Audio
+from earwitness.config import Config
 from earwitness.errors import CallError, DamagedAudioWarning, OutputError, blaming
+from earwitness.plugins import Plugins
 from earwitness.progress import READING, Report, firing_observer, reporting
 from earwitness.provenance import digest, method, record_origin
 from earwitness.result import Transcription
-from earwitness.settings import Config, choose_jobs, choose_sources
+from earwitness.settings import choose_jobs, choose_sources
 from knowledge_sources.notes.salience.network import loaded_network
 from knowledge_sources.notes.salience_witness import salience
 from knowledge_sources.spectrum.recording import recording_tiles
@@ -37,6 +39,7 @@ def transcribe(
     without: str | Iterable[str] = (),
     config: Config | None = None,
     extra: Iterable[KnowledgeSource] = (),
+    plugins: Plugins = (),
     jobs: int | None = None,
     progress: bool | Report = False,
 ) -> Transcription:
@@ -46,10 +49,13 @@ def transcribe(
     `profile` is `fast`, `default` or `full`. `sources` is the number of parts, which is otherwise
     found, and `model` is a file from `learn_instrument`.
     `without` names knowledge sources to leave out, `config` changes their settings and `extra`
-    adds your own. `jobs` counts threads, and never changes the result. `progress` draws a bar on
-    a terminal, or is called with what is being done and the fraction that is done.
+    adds your own, as do the Python files in `plugins`.
+    `jobs` counts threads, and never changes the result. `progress` draws a bar on a terminal, or
+    is called with what is being done and the fraction that is done.
     """
-    chosen = choose_sources(without, config, extra, profile, parts=sources, model=model)
+    chosen = choose_sources(
+        without, config, extra, profile, parts=sources, model=model, plugins=plugins
+    )
     jobs = choose_jobs(jobs)
     recording = open_audio(audio, rate)
     result = analyse(recording, chosen, jobs, progress)
@@ -100,11 +106,16 @@ def analyse_aside(
 ) -> Transcription:
     """An analysis that needs no notes, on a new board from which it can be grafted by `name`."""
     result = analyse(audio, named_for(name, sources), jobs, progress, board)
-    meta = result.board.meta
+    record_aside(result.board, name, sources)
+    return result
+
+
+def record_aside(board: Blackboard, name: str, sources: Sequence[KnowledgeSource]) -> None:
+    """Note on a board that all its knowledge sources are the analysis called `name`."""
+    meta = board.meta
     # The declarations hold the settings too, and a model among them would slow every reader.
     meta["settings"] = {source: {} for source in meta["settings"]}
     meta["analyses"] = {name: digest(method(sources))}
-    return result
 
 
 def post_recording(board: Blackboard, audio: Audio, report: Report) -> None:

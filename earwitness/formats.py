@@ -115,6 +115,24 @@ def _audacity(result: "Transcription") -> bytes:
     return audacity_labels(result.events)
 
 
+def _structure_json(result: "Transcription") -> bytes:
+    from earwitness.structure.listing import structure_json
+
+    return structure_json(result.structure)
+
+
+def _sections_lab(result: "Transcription") -> bytes:
+    from earwitness.structure.listing import sections_lab
+
+    return sections_lab(result.structure)
+
+
+def _structure_png(result: "Transcription") -> bytes:
+    from earwitness.structure.picture import structure_png
+
+    return structure_png(result.structure)
+
+
 FORMATS = {
     "midi": Format(".mid", (".mid", ".midi"), _midi, "Note", EXPORT_OPTIONS),
     "events": Format(".events.csv", (".events.csv",), _events_csv, "Event"),
@@ -122,6 +140,9 @@ FORMATS = {
     "musicxml": Format(".musicxml", (".musicxml", ".xml"), _musicxml, "Note"),
     "jams": Format(".jams", (".jams",), _jams, "Note or Event or Section", ("quantize",)),
     "sonify": Format(".sonified.wav", (".wav",), _sonified, "Note", EXPORT_OPTIONS),
+    "structure": Format(".structure.json", (".json",), _structure_json, "Section"),
+    "sections": Format(".sections.lab", (".sections.lab",), _sections_lab, "Section"),
+    "patterns": Format(".structure.png", (".structure.png",), _structure_png, "Section"),
     "chords": Format(".chords.lab", (".lab",), _chords_lab, "Chord"),
     "beats": Format(".beats.txt", (".beats.txt",), _beats_txt, "Beat"),
     "audacity": Format(".labels.txt", (".txt",), _audacity, "Event"),

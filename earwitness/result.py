@@ -17,7 +17,7 @@ from earwitness.corrections.report import Changes, Snapshot
 from earwitness.errors import CallError, OutputError, blaming
 from earwitness.formats import BOARD_SUFFIX, export_options, format_of
 from knowledge_sources.parts.roster import part_names, parts_on
-from knowledge_sources.vocabulary import TYPES, Beat, Chord, Key, Note, Part, Recording
+from knowledge_sources.vocabulary import TYPES, Bar, Beat, Chord, Key, Note, Part, Recording
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
     from earwitness.events.listing import FoundEvent
     from earwitness.progress import Report
+    from earwitness.structure.listing import Structure
 
 
 class TranscribedNote(NamedTuple):
@@ -100,9 +101,16 @@ class Transcription:
         return events_on(self.board)
 
     @property
+    def structure(self) -> "Structure":
+        """The bars, each part's labels and the sections, from `find_structure` or `full`."""
+        from earwitness.structure.listing import structure_on
+
+        return structure_on(self.board)
+
+    @property
     def seconds(self) -> float:
         """The length of the recording."""
-        return float(self.board.query(Recording).end.max(initial=0.0))
+        return float((self.board.query(Recording) or self.board.query(Bar)).end.max(initial=0.0))
 
     @property
     def damage(self) -> str:
@@ -117,12 +125,21 @@ class Transcription:
         pitch: int | str | None = None,
         kind: str | None = None,
         label: str | None = None,
+        part: str | None = None,
+        bars: Sequence[int] | None = None,
     ) -> Account:
         """The evidence for a note, a hypothesis or an id; or for or against a `pitch` `at` a time.
 
         In place of a pitch, `kind` names a type such as `chord`, or `label` a class of sound event.
+        A `part` of the structure and two `bars` ask why those share a label, or do not.
         This is the short account, and `board.why` gives the whole tree.
         """
+        if part is not None or bars is not None:
+            from earwitness.structure.comparing import account_of_bars
+
+            if (item, at, pitch, kind, label) != (None,) * 5:
+                raise CallError("ask about bars with only a part and the bars")
+            return account_of_bars(self.board, part, bars)
         if item is not None and (at, pitch, kind, label) == (None,) * 4:
             return account_of(self.board, item if isinstance(item, Hypothesis | str) else item.id)
         if at is not None and not 0 <= at <= self.seconds:

@@ -1,9 +1,7 @@
 """Which knowledge sources run, and with what settings."""
 
-import codecs
-import math
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,30 +9,37 @@ import numpy as np
 
 from blackboard import Blackboard, Hypothesis, KnowledgeSource
 from blackboard.declaration import Declaration
+from earwitness.config import Config, check_table, configured, decoded, tables_of
 from earwitness.errors import CallError, ModelError, blaming, require_known
+from earwitness.plugins import Plugins, installed_plugins, plugged_in, require_fitting
 from knowledge_sources.catalogue import PROFILES, RELEARNING
 from knowledge_sources.parts.cast import MOST_PARTS
 from knowledge_sources.parts.learned import LARGEST_MODEL, instruments_in
 from knowledge_sources.vocabulary import Instrument, Membership, Note, Recording
 
-Config = Mapping[str, Mapping[str, Any]] | str | os.PathLike[str]
-"""A table of settings for each knowledge source, or the path of a TOML file that holds them."""
-
 _MOST_DEFAULT_JOBS = 4  # Firings share one interpreter, so more threads mostly wait.
-_KINDS = {bool: "true or false", int: "a whole number", float: "a finite number", str: "text"}
 
 
-def knowledge() -> list[Declaration]:
-    """Every shipped knowledge source: its name, description, reads, writes and settings."""
-    from knowledge_sources.patches import PATCHES
+def knowledge(plugins: Plugins = ()) -> list[Declaration]:
+    """Every knowledge source's name, description, reads, writes and settings.
+
+    The shipped ones come first, and then those of the installed plug-ins and of `plugins`.
+    """
+    every = _shipped() | {each.name: each for each in plugged_in(plugins)}
+    return [source.declaration for source in every.values()]
+
+
+def _shipped() -> dict[str, KnowledgeSource]:
+    """Those that no profile holds are imported only here."""
     from knowledge_sources.events.knowledge import EVENTS
+    from knowledge_sources.patches import PATCHES
     from knowledge_sources.separation.one_channel import ONE_CHANNEL
-    from knowledge_sources.speech.knowledge import SPEECH  # No profile needs it.
+    from knowledge_sources.speech.knowledge import SPEECH
+    from knowledge_sources.structure.knowledge import WRITTEN_STRUCTURE
 
     every = {each.name: each for name in ("full", "default") for each in PROFILES[name]}
     every |= {each.name: each for each in (*RELEARNING, *EVENTS, *SPEECH, *ONE_CHANNEL)}
-    every |= {each.name: each for each in PATCHES}
-    return [source.declaration for source in every.values()]
+    return every | {each.name: each for each in (*PATCHES, *WRITTEN_STRUCTURE)}
 
 
 def choose_sources(
@@ -45,26 +50,34 @@ def choose_sources(
     *,
     parts: int | None = None,
     model: str | os.PathLike[str] | None = None,
+    plugins: Plugins | None = (),
 ) -> list[KnowledgeSource]:
-    """A profile's knowledge sources and the `extra` ones, configured, but for those left out.
+    """A profile's knowledge sources, plug-ins' and `extra` ones, configured, but for some.
 
-    `parts` is how many there are, and `model` is a file from `learn_instrument`.
+    `parts` is how many there are, and `model` is a file from `learn_instrument`. Installed
+    plug-ins join the files in `plugins`, unless that is None.
     """
     require_known(profile, PROFILES, "a profile")
-    sources = [*PROFILES[profile], *([extra] if callable(extra) else extra)]
+    left_out = split_names(without)
+    plugged = [] if plugins is None else plugged_in(plugins, skipped=left_out)
+    sources = [*PROFILES[profile], *plugged, *([extra] if callable(extra) else extra)]
     for source in sources:
         if not isinstance(source, KnowledgeSource):
             raise CallError(f"extra: {source!r} is not declared with @knowledge_source")
-    names = list(dict.fromkeys(source.name for source in (*PROFILES["full"], *sources)))
-    left_out = split_names(without)
-    tables = _tables(config)
-    for name in (*left_out, *tables):
-        require_known(name, names, "a knowledge source")
-    sources = [_configured(source, tables.get(source.name, {})) for source in sources]
+    require_fitting(PROFILES[profile], tuple(s for s in plugged if s.name not in left_out))
+    known = {source.name: source for source in (*PROFILES["full"], *sources)}
+    for name in left_out:
+        if name not in known:
+            require_known(name, [*_shipped() | known | installed_plugins()], "a knowledge source")
+    with tables_of(config) as tables:
+        for name, table in tables.items():
+            if name not in left_out:
+                check_table(name, table, known if name in known else _shipped() | known)
+        sources = [configured(source, tables.get(source.name, {})) for source in sources]
     for name, table in _part_tables(parts, model).items():
         if name in left_out:
             raise CallError(f"{' and '.join(table)} cannot be used without {name}")
-        sources = [_configured(each, table) if each.name == name else each for each in sources]
+        sources = [configured(each, table) if each.name == name else each for each in sources]
     kept = [source for source in sources if source.name not in left_out]
     if left_out:
         possible, missing = reachable(kept), " and ".join(left_out)
@@ -83,7 +96,7 @@ def recorded_sources(board: Blackboard) -> list[KnowledgeSource]:
         source.name: source for sources in (*PROFILES.values(), RELEARNING) for source in sources
     }
     return [
-        _configured(
+        configured(
             source, {k: v for k, v in each.settings.items() if k in source.signature.settings}
         )
         for name, each in board.declarations.items()
@@ -110,30 +123,12 @@ def split_names(names: str | Iterable[str]) -> list[str]:
 def read_model(model: str | os.PathLike[str], parse: Callable[[str], object]) -> str:
     """The text of a model's file, once `parse` has found nothing in it to raise `ValueError`."""
     with blaming(model, ModelError), Path(model).open("rb") as file:
-        text = _text(file.read(LARGEST_MODEL), "replace")
+        text = decoded(file.read(LARGEST_MODEL), "replace")
     try:
         parse(text)
     except ValueError as error:
         raise ModelError(f"{model}: {error}") from error
     return text
-
-
-def _tables(config: Config | None) -> Mapping[str, Any]:
-    if config is None or isinstance(config, Mapping):
-        return config or {}
-    import tomllib
-
-    try:
-        with blaming(config, CallError):
-            return tomllib.loads(_text(Path(config).read_bytes()))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise CallError(f"{config}: it is not TOML: {error}") from error
-
-
-def _text(data: bytes, errors: str = "strict") -> str:
-    """A file's text. Windows' editors and shells often save it as UTF-16."""
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if wide else "utf-8-sig", errors)
 
 
 def _part_tables(parts: int | None, model: str | os.PathLike[str] | None) -> dict[str, Any]:
@@ -146,29 +141,6 @@ def _part_tables(parts: int | None, model: str | os.PathLike[str] | None) -> dic
     if model is not None:
         tables["learned_instruments"] = {"model": read_model(model, instruments_in)}
     return tables
-
-
-def _configured(source: KnowledgeSource, table: object) -> KnowledgeSource:
-    if not isinstance(table, Mapping):
-        raise CallError(f"the settings of {source.name} go in a table, [{source.name}]")
-    defaults = source.signature.settings
-    for key in table:
-        require_known(key, defaults, f"a setting of {source.name}")
-    values = {key: _like(defaults[key], table[key], f"{source.name}.{key}") for key in table}
-    return source.configured(**values) if values else source
-
-
-def _like(default: object, value: Any, name: str) -> Any:
-    """`value` with the type of the default that it replaces."""
-    if isinstance(default, tuple) and isinstance(value, list | tuple):
-        return tuple(_like(default[0], each, name) if default else each for each in value)
-    if isinstance(default, bool) == isinstance(value, bool):
-        if isinstance(default, float):
-            if isinstance(value, int | float | np.number) and math.isfinite(value):
-                return float(value)
-        elif default is None or isinstance(value, type(default)):
-            return value
-    raise CallError(f"{name} must be {_KINDS.get(type(default), f'like {default!r}')}: {value!r}")
 
 
 def reachable(sources: Sequence[KnowledgeSource]) -> set[type[Hypothesis]]:

@@ -76,6 +76,11 @@ MEANINGS = {
         "likeness": "how like a louder component's its spectrum is",
         "faintness": "how far it is under the loudest component",
     },
+    "Repeat": {
+        "prior": "how often bars at the limit of the tolerance truly repeat",
+        "its own notes": "how alike the two bars are in this part",
+        "the whole band": "how alike they and their neighbours are in all that sounds",
+    },
     "Key": {
         "prior": "one key in 24",
         "chords": "how much better its chords fit it than the others",
@@ -111,6 +116,11 @@ def evidence_text(board: Blackboard, why: Explanation, part: Explanation | None 
     ]
     lines = tree([*(branch for branch in branches if branch[1]), *others, *_part(part)])
     return "\n".join([f"{item}  [{item.id}]", _verdict(why), *lines])
+
+
+def summed(why: Explanation) -> Iterator[str]:
+    """The terms of a belief, each with its meaning, and their sum."""
+    return _sum(why, MEANINGS.get(why.hypothesis.schema.name, {}))
 
 
 def tree(branches: Sequence[Branch]) -> Iterator[str]:

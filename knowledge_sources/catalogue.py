@@ -34,13 +34,13 @@ from knowledge_sources.notes.second_round.second_look import second_look
 from knowledge_sources.parts.knowledge import PARTS
 from knowledge_sources.relabelling import relabelled_chords
 from knowledge_sources.rhythm import RHYTHM
-from knowledge_sources.rhythm.drums import DRUMS
 from knowledge_sources.separation import SEPARATION
 from knowledge_sources.spectrum.downmix import downmix
 from knowledge_sources.spectrum.onsets import onsets
 from knowledge_sources.spectrum.partials import peak_tracking
 from knowledge_sources.spectrum.spectra import spectrum
 from knowledge_sources.spectrum.tuning import tuning
+from knowledge_sources.structure.knowledge import STRUCTURE
 
 _ALWAYS = (
     downmix,
@@ -98,7 +98,7 @@ PROFILES: dict[str, tuple[KnowledgeSource, ...]] = {
         *_SECOND_ROUND,
         pitch_bends,
         *SEPARATION,
-        *DRUMS,
+        *STRUCTURE,
     ),
 }
 """Who may work on a tile, and how much doubt it takes. No profile depends on the clock."""

@@ -845,6 +845,22 @@ class Layer(Hypothesis):
 
 
 @hypothesis
+class Resemblance(Hypothesis):
+    """How a `layer`'s bars compare, in hundredths, shaped (bars, bars).
+
+    Above the diagonal is their likeness. Below is their distance, which counts the whole band too.
+    Bars repeat if that is within `tolerance`.
+    """
+
+    layer: str
+    tolerance: float
+    hundredths: np.ndarray
+
+    def __str__(self) -> str:
+        return f"the comparison of every two bars of {self.layer}"
+
+
+@hypothesis
 class Repeat(Span):
     """In this `bar`, a `layer` plays what it plays in the bar numbered `model`, `semitones` higher.
 
@@ -917,12 +933,18 @@ class Pattern(Span):
 
 @hypothesis
 class Section(Span):
-    """A section of the whole piece. Those with one `label` are the same music."""
+    """A section of the whole piece. Those with one `label` are the same music.
+
+    If it has come before, its layers agree by `likeness` with the section from the bar `model`.
+    """
 
     label: str
+    model: int = 0
+    likeness: float = 0.0
 
     def __str__(self) -> str:
-        return f"section {self.label}, {_when(self)}"
+        like = f", {self.likeness:.0%} like the one from bar {self.model}" * bool(self.model)
+        return f"section {self.label}, {_when(self)}{like}"
 
 
 @hypothesis

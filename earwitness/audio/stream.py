@@ -26,6 +26,7 @@ class Audio(ABC):
 
     output_rate = RATE
     """The sample rate of its blocks."""
+    most_hours = MOST_HOURS
 
     def __init__(self, name: str) -> None:
         self.name, self.seconds = name, 0.0
@@ -45,8 +46,8 @@ class Audio(ABC):
 
     def check_length(self, seconds: float) -> None:
         """Refuse a recording that is too long."""
-        if seconds > MOST_HOURS * 3600:
-            self.refuse(f"it is longer than the limit of {MOST_HOURS} hours")
+        if seconds > self.most_hours * 3600:
+            self.refuse(f"it is longer than the limit of {self.most_hours} hours")
 
     def check_layout(self, rate: float, channels: int) -> None:
         """Refuse a sample rate or a number of channels that is past the limits."""

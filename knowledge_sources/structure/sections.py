@@ -1,0 +1,107 @@
+"""Divides the whole piece into sections, by the letters of all its layers together."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from blackboard import Claim, Window, knowledge_source
+from knowledge_sources.structure.classes import classes_of
+from knowledge_sources.structure.motifs import letter
+from knowledge_sources.units import Floats, Ints
+from knowledge_sources.vocabulary import Bar, Motif, Pattern, Rest, Section
+
+_REACH = 4  # The bars on each side that show a boundary.
+_BOUNDARY = 0.42  # The novelty that a boundary must have to pay for itself.
+_SAME = 0.3  # The agreement of two sections with one label.
+
+
+def agreement(letters: Ints) -> Floats:
+    """How far the layers agree on each two bars, from (layers, bars) letters. Silence is -1.
+
+    A letter that fills a layer tells no section from another, so it counts for less.
+    """
+    shared = np.zeros((letters.shape[1],) * 2, np.float32)
+    for row in letters:
+        weight = (row >= 0) * (1.05 - np.bincount(row + 1)[row + 1] / len(row)) ** 2
+        shared += (row[:, None] == row) * weight.astype(np.float32)
+    sizes = shared.diagonal()
+    return np.asarray(2 * shared / np.maximum(sizes[:, None] + sizes, 1e-6))
+
+
+def _change(before: Floats, after: Floats, floor: float) -> float:
+    return float(np.square(after - before).sum() / (before @ before + after @ after + floor))
+
+
+def novelty(agreed: Floats, playing: Floats) -> Floats:
+    """How much changes at each bar line: what recurs, at which distance, and who is `playing`."""
+    count = len(agreed)
+    others = agreed - np.diag(agreed.diagonal())
+    found = np.zeros(count + 1)
+    for line in range(1, count):
+        sides = np.arange(max(line - _REACH, 0), line), np.arange(line, min(line + _REACH, count))
+        lags, kinds, bands = [], [], []
+        for bars in sides:
+            weights = 1 / (1.5 + np.abs(bars + 0.5 - line))
+            weights /= weights.sum()
+            lags.append(weights @ [np.pad(others[bar], (count - bar, bar)) for bar in bars])
+            kinds.append(weights @ others[bars])
+            bands.append(playing[:, bars] @ weights)
+        found[line] = 0.7 * _change(lags[0], lags[1], 0.2) + 0.3 * _change(kinds[0], kinds[1], 0.2)
+        found[line] += min(_change(bands[0], bands[1], 1.0), 0.5)
+    return found
+
+
+def boundaries(novel: Floats) -> list[int]:
+    """The best bar lines to cut at, with the first and the last. Fours and eights are favoured."""
+    lengths = np.arange(len(novel))
+    cost = _BOUNDARY + 0.12 * (lengths % 4 > 0) + 0.05 * (lengths % 8 > 0)
+    cost += 0.6 * np.maximum(4 - lengths, 0) / 3 + 0.15 * (lengths < 7)
+    total, before = np.zeros(len(novel)), np.zeros(len(novel), int)
+    for line in range(1, len(novel)):
+        gains = total[:line] - cost[line:0:-1]
+        before[line], total[line] = gains.argmax(), gains.max() + novel[line]
+    cuts = [len(novel) - 1]
+    while cuts[-1]:
+        cuts.append(int(before[cuts[-1]]))
+    return cuts[::-1]
+
+
+def section_likeness(agreed: Floats, cuts: list[int]) -> Floats:
+    """How far each two sections agree, bar for bar, where they are best lined up."""
+    spans = [slice(*each) for each in pairwise(cuts)]
+    alike = np.eye(len(spans))
+    for later, ours in enumerate(spans):
+        for earlier, theirs in enumerate(spans[:later]):
+            if (block := agreed[ours, theirs]).any():
+                rows, columns = np.indices(block.shape)
+                sums = np.bincount((rows - columns + block.shape[1]).ravel(), block.ravel())
+                alike[later, earlier] = alike[earlier, later] = sums.max() / np.sqrt(block.size)
+    return alike
+
+
+@knowledge_source(essential=True)
+def sections(
+    motifs: Window[Motif], bars: Window[Bar], patterns: Window[Pattern], rests: Window[Rest]
+) -> Iterator[Claim[Section]]:
+    """Finds the sections of the whole piece, from all the layers' repeats and rests."""
+    layers, row = np.unique(motifs.layer, return_inverse=True)
+    letters = np.full((len(layers), len(bars)), -1)
+    letters[row, motifs.bar - 1] = np.unique(motifs.letter, return_inverse=True)[1]
+    agreed = agreement(letters)
+    cuts = boundaries(novelty(agreed, (letters >= 0).astype(float)))
+    alike = section_likeness(agreed, cuts)
+    classes = classes_of(1 - alike, np.ones(len(alike), bool), 1 - _SAME)
+    for at, (first, stop) in enumerate(pairwise(cuts)):
+        start, end, name = bars.start[first], bars.end[stop - 1], letter(classes[at]).upper()
+        section = Section(start, end, name)
+        if len(earlier := np.flatnonzero(classes[:at] == classes[at])):
+            model = earlier[alike[at, earlier].argmax()]
+            section = Section(start, end, name, cuts[model] + 1, round(alike[at, model], 2))
+        opening = (*patterns.where(first=first + 1), *rests.where(first=first + 1))
+        yield Claim(section, because=(*opening, bars[first]), belief=bars.belief[first:stop].mean())
+
+
+@sections.precondition
+def _anything_plays(motifs: Window[Motif]) -> float | None:
+    return 0.05 if len(motifs) else None
