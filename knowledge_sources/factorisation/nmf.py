@@ -1,6 +1,6 @@
 """Non-negative matrix factorisation under any beta-divergence, and plain PLCA.
 
-`data` are (bins, frames). Double precision is kept, and anything else is worked on as float32.
+`data` are (bins, frames). Single precision is kept, and is twice as fast as double.
 """
 
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from knowledge_sources.factorisation.descent import Factorisation, Factors, descend
 from knowledge_sources.factorisation.divergence import FLOOR, KULLBACK_LEIBLER
+from knowledge_sources.factorisation.starts import non_negative
 from knowledge_sources.factorisation.updates import loss, update
 from knowledge_sources.units import Bools, Floats
 
@@ -147,13 +148,9 @@ def pose(
     beta: float,
 ) -> Posed:
     """Check a problem, scale it, and draw at random whatever of its start is not given."""
-    data = np.asarray(data)
-    kind = np.float64 if data.dtype == np.float64 else np.float32
-    data = _matrix("data", data, kind)
-    bins, frames = data.shape
-    known = (
-        np.empty((bins, 0), kind) if templates is None else _matrix("templates", templates, kind)
-    )
+    data = non_negative(data, "data")
+    (bins, frames), kind = data.shape, data.dtype
+    known = np.empty((bins, 0)) if templates is None else non_negative(templates, "templates")
     rank = known.shape[1] if rank is None else rank
     if not isinstance(rank, int | np.integer) or rank < max(known.shape[1], 1):
         raise ValueError(f"rank must be a whole number, {max(known.shape[1], 1)} or more")
@@ -172,17 +169,6 @@ def pose(
     start: Floats = np.asfortranarray(np.hstack([known, drawn]), kind)
     if activations is None:
         gains = random.uniform(0.1, 1.9, (rank, frames)) / (rank * level)
-    elif (gains := _matrix("activations", activations, kind) / scale).shape != (rank, frames):
+    elif (gains := non_negative(activations, "activations") / scale).shape != (rank, frames):
         raise ValueError(f"activations must be shaped {(rank, frames)}, not {gains.shape}")
     return Posed(scaled, start, np.asfortranarray(gains, kind), scale)
-
-
-def _matrix(name: str, values: ArrayLike, kind: type[np.floating]) -> Floats:
-    if np.iscomplexobj(values):
-        raise ValueError(f"{name} must be real: take magnitudes first")
-    matrix = np.asarray(values, kind)
-    if matrix.ndim != 2 or not matrix.size:
-        raise ValueError(f"{name} must be a matrix that is not empty, not shaped {matrix.shape}")
-    if not (matrix.min() >= 0 and np.isfinite(matrix.max())):
-        raise ValueError(f"{name} must be finite, and not negative")
-    return matrix

@@ -5,14 +5,16 @@ The model of a log-frequency spectrogram V, for pitch p, instrument s, state q a
     V[w, t] ~ sum of P(w - f | p, s, q) P(s | p) P(q | p, t) P(f | p, t) A[p, t],  plus noise,
 
 where the templates are fixed and `A` is P(t) P(p | t). The instrument shares are tied over the
-excerpt, which lets every step of EM be two or three matrix products.
+excerpt, which lets every step of EM be two or three matrix products. They are the core's
+updates under Kullback-Leibler, whose downward term is one for templates that sum to one.
 """
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from knowledge_sources.factorisation.divergence import ratio
+from knowledge_sources.factorisation.divergence import KULLBACK_LEIBLER
+from knowledge_sources.factorisation.updates import misfit
 from knowledge_sources.units import Floats
 
 _TINY = np.float32(1e-9)
@@ -73,14 +75,16 @@ def improve(
     mixed = mix_instruments(templates, factors.instrument).reshape(-1, bins)
     weights = factors.weights()
     flat = weights.reshape(-1, frames)
-    misfit = _misfit(spectrogram, mixed, flat, noise, factors)
+    spectra, amounts = np.concatenate([mixed, noise]).T, np.concatenate([flat, factors.noise])
+    cells = misfit(spectrogram, spectra, amounts, KULLBACK_LEIBLER)
+    change = cells.on_activations(spectra).up
 
     instrument = factors.instrument
     if instrument.shape[1] > 1:
-        wanted = (flat @ misfit.T).reshape(len(instrument), -1, 1)
+        wanted = cells.on_templates(flat).up.T.reshape(len(instrument), -1, 1)
         fit = (templates.reshape(*instrument.shape, -1) @ wanted)[..., 0]
         instrument = normalised(instrument * fit)
-    weights *= (mixed @ misfit).reshape(weights.shape)
+    weights *= change[: len(flat)].reshape(weights.shape)
     by_state = weights.sum(axis=2)
     activation = by_state.sum(axis=1) + prior
     if sparsity != 1:
@@ -92,19 +96,12 @@ def improve(
         instrument=instrument,
         state=normalised(by_state),
         shift=normalised(weights.sum(axis=1)),
-        noise=factors.noise * (noise @ misfit) + _TINY,
+        noise=factors.noise * change[len(flat) :] + _TINY,
     )
 
 
 def relearn(spectrogram: Floats, templates: Floats, noise: Floats, factors: Factors) -> Floats:
     """How much of each bin each of the (pitches, bins) templates explains: their next EM step."""
-    misfit = _misfit(spectrogram, templates, factors.activation, noise, factors)
-    return np.asarray(templates * (factors.activation @ misfit.T))
-
-
-def _misfit(
-    spectrogram: Floats, templates: Floats, weights: Floats, noise: Floats, factors: Factors
-) -> Floats:
-    model = templates.T @ weights
-    model += noise.T @ factors.noise
-    return ratio(spectrogram, model, float(_TINY))
+    rest = noise.T @ factors.noise
+    cells = misfit(spectrogram, templates.T, factors.activation, KULLBACK_LEIBLER, rest=rest)
+    return np.asarray(templates * cells.on_templates(factors.activation).up.T)

@@ -26,6 +26,52 @@ class Pull(NamedTuple):
     down: Floats
 
 
+class Misfit(NamedTuple):
+    """The gradient's two terms in each cell, which serve every factor of the model.
+
+    `down` is None where it is all ones.
+    """
+
+    up: Floats
+    down: Floats | None
+
+    def on_activations(self, templates: Floats) -> Pull:
+        """The pull on the activations of these templates."""
+        if self.down is None:
+            return Pull(templates.T @ self.up, _sums(templates.T)[:, None])
+        return Pull(templates.T @ self.up, templates.T @ self.down)
+
+    def on_templates(self, activations: Floats) -> Pull:
+        """The pull on the templates of these activations: the same problem, transposed."""
+        turned = Misfit(self.up.T, None if self.down is None else self.down.T)
+        up, down = turned.on_activations(activations.T)
+        return Pull(up.T, down.T)
+
+
+def misfit(
+    data: Floats,
+    templates: Floats,
+    activations: Floats,
+    beta: float,
+    *,
+    weights: Floats | None = None,
+    rest: Floats | None = None,
+) -> Misfit:
+    """How the data differ from the model. Under Kullback-Leibler, this is PLCA's E-step.
+
+    `weights` scale each cell's divergence, and `rest` is a further part of the model. Both
+    broadcast against the data.
+    """
+    model = _model(data, templates, activations)
+    if rest is not None:
+        model += rest
+    up, down = gradient_terms(data, model, beta)
+    if weights is None:
+        return Misfit(up, down)
+    weights = np.broadcast_to(weights, data.shape)
+    return Misfit(up * weights, weights if down is None else down * weights)
+
+
 def pull_on_activations(
     data: Floats,
     templates: Floats,
@@ -35,23 +81,11 @@ def pull_on_activations(
     weights: Floats | None = None,
     rest: Floats | None = None,
 ) -> Pull:
-    """The two terms of the gradient by the activations.
-
-    `weights` scale each cell's divergence, and `rest` is a further part of the model, held still.
-    Both broadcast against the data.
-    """
+    """The two terms of the gradient by the activations, given what `misfit` takes."""
     if beta == EUCLIDEAN and weights is None and rest is None:
         return Pull(templates.T @ data, (templates.T @ templates) @ activations)
-    model = _model(data, templates, activations)
-    if rest is not None:
-        model += rest
-    up, down = gradient_terms(data, model, beta)
-    if weights is not None:
-        weights = np.broadcast_to(weights, data.shape)
-        up, down = up * weights, weights if down is None else down * weights
-    if down is None:
-        return Pull(templates.T @ up, templates.sum(axis=0)[:, None])
-    return Pull(templates.T @ up, templates.T @ down)
+    cells = misfit(data, templates, activations, beta, weights=weights, rest=rest)
+    return cells.on_activations(templates)
 
 
 def pull_on_templates(
@@ -63,14 +97,11 @@ def pull_on_templates(
     weights: Floats | None = None,
     rest: Floats | None = None,
 ) -> Pull:
-    """The two terms of the gradient by the templates: the same problem, transposed."""
-    weights, rest = (
-        None if cells is None else np.broadcast_to(cells, data.shape).T for cells in (weights, rest)
-    )
-    up, down = pull_on_activations(
-        data.T, activations.T, templates.T, beta, weights=weights, rest=rest
-    )
-    return Pull(up.T, down.T)
+    """The two terms of the gradient by the templates, given what `misfit` takes."""
+    if beta == EUCLIDEAN and weights is None and rest is None:
+        return Pull((activations @ data.T).T, ((activations @ activations.T) @ templates.T).T)
+    cells = misfit(data, templates, activations, beta, weights=weights, rest=rest)
+    return cells.on_templates(activations)
 
 
 def step(factor: Floats, pull: Pull, beta: float) -> Floats:
@@ -132,6 +163,11 @@ def loss(data: Floats, templates: Floats, activations: Floats, beta: float) -> f
 def _model(data: Floats, templates: Floats, activations: Floats) -> Floats:
     """The product, laid out in memory as the data are: dividing them would otherwise be slow."""
     return np.asarray(np.matmul(templates, activations, out=np.empty_like(data, templates.dtype)))
+
+
+def _sums(rows: Floats) -> Floats:
+    """A product with ones is several times quicker than `sum`."""
+    return rows @ np.ones(rows.shape[1], rows.dtype)
 
 
 def _blocks(data: Floats) -> list[slice]:

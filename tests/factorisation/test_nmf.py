@@ -155,10 +155,10 @@ def test_silence_is_modelled_as_silence(beta):
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [
-        ({"data": [[1, -1]]}, "data must be finite, and not negative"),
+        ({"data": [[1, -1]]}, "data must be finite and not negative"),
         ({"data": [[1, np.nan]]}, "data must be finite"),
         ({"data": [[1j]]}, "take magnitudes"),
-        ({"data": [1, 2]}, "data must be a matrix"),
+        ({"data": [1, 2]}, "data must have two axes"),
         ({"rank": 0}, "rank must be"),
         ({"rank": None}, "rank must be"),
         ({"templates": np.ones((4, 2))}, "the data's 3 rows"),

@@ -1,10 +1,11 @@
-"""A witness that takes each tile apart by minimum-volume NMF, knowing nothing of notes."""
+"""A witness that takes each tile apart by minimum-volume NMF, knowing nothing of notes.
+
+The maths is imported late, as every profile imports this module and only `full` runs it.
+"""
 
 from collections.abc import Iterator
 
 from blackboard import Bulk, Claim, Claims, Decline, Tile, Window, knowledge_source
-from knowledge_sources.factorisation.minimum_volume import EMPTY, minimum_volume_nmf
-from knowledge_sources.factorisation.nmf import nmf
 from knowledge_sources.notes.blind.measures import case_measures, heard, pitch_content
 from knowledge_sources.notes.blind.naming import keys_among
 from knowledge_sources.notes.testimony import doubt, own_cases, testify
@@ -19,6 +20,9 @@ def minimum_volume(
     spectra: Window[Spectrum], tuning: Window[Tuning], *, rank: int = 32, weight: float = 4.0
 ) -> Iterator[Claim[ComponentRoll]]:
     """Learns the spectra that a tile is made of by minimum-volume NMF, and when each sounds."""
+    from knowledge_sources.factorisation.minimum_volume import EMPTY, minimum_volume_nmf
+    from knowledge_sources.factorisation.nmf import nmf
+
     spectrum, tuned = spectra.first(), tuning.first()
     seen = heard(spectrum, tuned)
     learned = minimum_volume_nmf(seen[:, ::_STRIDE], rank, weight=weight, iterations=30)
