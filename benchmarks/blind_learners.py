@@ -1,49 +1,71 @@
-"""How well each blind learner's measure tells true cases from false ones, and what it costs.
+"""How well each blind learner tells true cases from false ones, and what it costs.
 
-Run `python -m benchmarks.blind_learners SHARED`. No weight of the judge plays a part.
+Run `python -m benchmarks.blind_learners SHARED`. Each is also weighed as a plug-in would be,
+cross-validated by piece: once by what it adds to the judge, and once by its own accuracy.
 """
 
 import argparse
 from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
 import earwitness
-from benchmarks.recordings import clips
-from blackboard import time_spent
+from benchmarks.recordings import Clip, clips
+from blackboard import Weights, calibration_error, log_odds, probability, time_spent
+from earwitness.witness_weights import Trial, fit_beside, trial_of
 from knowledge_sources.catalogue import PROFILES
-from knowledge_sources.notes.judge.evidence import gather_measures
-from knowledge_sources.vocabulary import Candidate, Case, Testimony
-from training.judge import label
+from training.judge import folds
 
-WITNESSES = ("shift_invariant", "multiple_cause", "sparse_coding")
+WITNESSES = ("shift_invariant", "multiple_cause", "sparse_coding", "minimum_volume")
+COLUMNS = "Witness", "AUC of `dip`", "CPU ms", "Judge", "With `fit_witness`", "With its own odds"
+
+
+def fit_alone(trials: list[Trial]) -> Weights:
+    """The witness's likelihood ratio, as if it were independent of the others."""
+    base = float(log_odds(np.concatenate([each.right for each in trials]).mean()))
+    return fit_beside(each._replace(judged=0 * each.judged + base) for each in trials)
+
+
+def scores(trials: Mapping[Clip, Trial], fit: Callable[[list[Trial]], Weights]) -> str:
+    """The log loss and the calibration error over all cases."""
+    fold = folds(list(trials))
+    weights = {n: fit([t for c, t in trials.items() if fold[c] != n]) for n in set(fold.values())}
+    totals = [
+        trial.judged + sum(fitted.terms({n: trial.measures[n] for n in fitted.weights}).values())
+        for clip, trial in trials.items()
+        for fitted in [weights[fold[clip]]]
+    ]
+    total, right = np.concatenate(totals), np.concatenate([t.right for t in trials.values()])
+    loss = np.logaddexp(0, np.where(right, -total, total)).mean()
+    return f"{loss:.3f} / {calibration_error(probability(total), right):.3f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder that holds recordings/notes")
-    parser.add_argument("--every", type=int, default=1, help="take only every Nth clip")
-    options = parser.parse_args()
     learners = [source for source in PROFILES["full"] if source.name.startswith(WITNESSES)]
-    scored, spent, seconds = defaultdict(list), Counter(), 0.0
-    for clip in list(clips(options.shared))[:: options.every]:
+    trials, spent, seconds = defaultdict(dict), Counter(), 0.0
+    for clip in clips(parser.parse_args().shared):
         result = earwitness.transcribe(clip.audio, extra=learners, jobs=1)
-        cases, *said = (result.board.query(t, replaced=True) for t in (Case, Testimony, Candidate))
-        right = label(np.column_stack([cases.start, cases.end, cases.pitch]), clip.truth)
-        measures = gather_measures(cases, *said)
-        for witness in WITNESSES:
-            scored[witness].append([right, measures[f"{witness}.dip"]])
         spent.update(time_spent(result.board.journal))
         seconds += result.seconds
+        for witness in WITNESSES:  # Each is then tried beside the default's witnesses alone.
+            board = result.board.at_step(len(result.board.journal))
+            for other in set(WITNESSES) - {witness}:
+                board.withdraw(f"{other}_testimony")
+            trials[witness][clip] = trial_of(witness, board, clip.truth)
 
-    print("| Witness | Cases | Area under the ROC curve | CPU ms for a second of audio |")
-    print("|---|---|---|---|")
-    for witness in WITNESSES:
-        right, dip = np.hstack(scored[witness])
+    print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
+    for witness, tried in trials.items():
+        right, dip = np.hstack([(each.right, each.measures["dip"]) for each in tried.values()])
         cost = 1000 * (spent[witness] + spent[f"{witness}_testimony"]) / seconds
-        print(f"| `{witness}` | {len(dip)} | {roc_auc_score(right, dip):.2f} | {cost:.1f} |")
+        cells = [scores(tried, fit) for fit in (lambda _: Weights(0, {}), fit_beside, fit_alone)]
+        print(
+            f"| `{witness}` | {roc_auc_score(right, dip):.2f} | {cost:.1f} | {' | '.join(cells)} |"
+        )
 
 
 if __name__ == "__main__":

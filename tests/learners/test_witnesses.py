@@ -55,7 +55,7 @@ def test_true_notes_measure_higher_than_false_ones(board, witness):
     said = board.query(vocabulary.Testimony).where(witness=witness)
     assert len(said) == 3 * len(SCORE)
     true = np.array([(s.start, s.pitch) in {(round(a, 3), p) for a, _, p in SCORE} for s in said])
-    dip = np.concatenate(said.values.tolist())
+    dip = np.array([each.values[0] for each in said])
     assert (dip[true, None] > dip[~true]).mean() > 0.95
 
 

@@ -45,13 +45,14 @@ def multiple_cause_testimony(
     tuning: Window[Tuning],
     tile: Tile,
 ) -> Iterator[Claims[Testimony]]:
-    """Reports whether a recurring sound with each case's pitch comes on as it starts."""
+    """Reports whether a recurring sound with each case's pitch comes on and lasts."""
     from knowledge_sources.factorisation import multiple_cause as model
 
     own, spectrum, causes = own_cases(cases, tile), spectra.first(), learned.first()
     measured = model.measure(heard(spectrum, tuning.first()), causes.spectra.array, iterations=15)
-    dip = case_measures(causes.content.array @ measured, spectrum, own)["dip"]
-    yield testify("multiple_cause", own, {"dip": dip}, (spectrum, causes))
+    found = case_measures(causes.content.array @ measured, spectrum, own)
+    measures = {name: found[name] for name in ("dip", "later")}
+    yield testify("multiple_cause", own, measures, (spectrum, causes))
 
 
 @multiple_cause_testimony.precondition

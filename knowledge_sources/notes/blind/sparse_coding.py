@@ -51,8 +51,9 @@ def sparse_coding_testimony(
     own, spectrum, code = own_cases(cases, tile), spectra.first(), learned.first()
     seen, prior = heard(spectrum, tuning.first()), Prior(code.weight, code.knee)
     roll = code.content.array @ encode(seen, code.spectra.array, prior, iterations=15)
-    dip = case_measures(roll, spectrum, own)["dip"]
-    yield testify("sparse_coding", own, {"dip": dip}, (spectrum, code))
+    found = case_measures(roll, spectrum, own)
+    measures = {name: found[name] for name in ("dip", "mean")}
+    yield testify("sparse_coding", own, measures, (spectrum, code))
 
 
 @sparse_coding_testimony.precondition
