@@ -89,7 +89,12 @@ class Signature:
 
 
 class KnowledgeSource:
-    """A precondition and an action over windows of the board. Calling it calls the action."""
+    """A precondition and an action over windows of the board. Calling it calls the action.
+
+    An application that loads one from elsewhere may note its `origin`, and its code's `version`.
+    """
+
+    origin = version = ""
 
     def __init__(
         self,

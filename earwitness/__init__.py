@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from earwitness.structure.finding import find_structure, find_structure_in_files
     from earwitness.tracer.audio.opening import trace
     from earwitness.viewer.opening import view
+    from earwitness.witness_weights import fit_witness
 
 __version__ = "0.1.0"
 __all__ = [
@@ -61,6 +62,7 @@ __all__ = [
     "find_events_in_files",
     "find_structure",
     "find_structure_in_files",
+    "fit_witness",
     "knowledge",
     "learn_events",
     "learn_instrument",
@@ -87,6 +89,7 @@ _LAZY = {
     "find_events_in_files": "events.finding",
     "find_structure": "structure.finding",
     "find_structure_in_files": "structure.finding",
+    "fit_witness": "witness_weights",
     "knowledge": "settings",
     "learn_events": "events.learning",
     "learn_instrument": "instruments",

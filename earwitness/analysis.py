@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Unpack
 
 from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
@@ -22,6 +23,7 @@ from earwitness.progress import READING, Report, firing_observer, reporting
 from earwitness.provenance import digest, method, record_origin
 from earwitness.result import Transcription
 from earwitness.settings import choose_jobs, choose_sources
+from earwitness.steering import Steering, choose_steering, grant, hinted
 from knowledge_sources.notes.salience.network import loaded_network
 from knowledge_sources.notes.salience_witness import salience
 from knowledge_sources.spectrum.recording import recording_tiles
@@ -42,6 +44,7 @@ def transcribe(
     plugins: Plugins = (),
     jobs: int | None = None,
     progress: bool | Report = False,
+    **steering: Unpack[Steering],
 ) -> Transcription:
     """Find the notes in a sound or video file, or in an array of samples at `rate` hertz.
 
@@ -52,13 +55,16 @@ def transcribe(
     adds your own, as do the Python files in `plugins`.
     `jobs` counts threads, and never changes the result. `progress` draws a bar on a terminal, or
     is called with what is being done and the fraction that is done.
+    `start`, `end`, `lowest`, `highest`, `shortest` and `sensitivity` choose which notes are kept,
+    and `tempo` and `tuning` give what is known.
     """
     chosen = choose_sources(
         without, config, extra, profile, parts=sources, model=model, plugins=plugins
     )
-    jobs = choose_jobs(jobs)
+    jobs, options = choose_jobs(jobs), choose_steering(steering)
     recording = open_audio(audio, rate)
-    result = analyse(recording, chosen, jobs, progress)
+    result = analyse(recording, chosen, jobs, progress, hinted(options))
+    grant(result, options)
     warn_of_damage(recording, result)
     return result
 

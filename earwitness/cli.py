@@ -13,6 +13,7 @@ from typing import Any
 import click
 
 import earwitness
+from earwitness.commands.adjust import adjust
 from earwitness.commands.correct import correct
 from earwitness.commands.evaluate import evaluate
 from earwitness.commands.events import events
@@ -41,6 +42,7 @@ from earwitness.options import (
     plugin_option,
     report,
     whole_numbers,
+    wish_options,
 )
 
 
@@ -62,6 +64,9 @@ def commands() -> None:
 @collection_options
 @format_option("What to write besides the board")
 @export_flags
+@wish_options
+@click.option("--tempo", metavar="BPM", type=float, help="Beats a minute.  [default: found]")
+@click.option("--tuning", metavar="HZ", type=float, help="The pitch of A4.  [default: found]")
 @click.option(
     "--profile",
     metavar="NAME",
@@ -135,6 +140,7 @@ def demo(folder: Path, force: bool) -> int:
     return report(earwitness.transcribe_files([MELODY, PIANO], folder, **options))
 
 
+commands.add_command(adjust)
 commands.add_command(correct)
 commands.add_command(evaluate)
 commands.add_command(events)

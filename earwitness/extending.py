@@ -6,7 +6,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from blackboard import KnowledgeSource
+from blackboard import Blackboard, KnowledgeSource
 from earwitness.errors import CallError
 from earwitness.settings import choose_sources
 from knowledge_sources.catalogue import PROFILES
@@ -24,6 +24,16 @@ def sources_with(added: Collection[str], choice: Mapping[str, Any]) -> list[Know
     return choose_sources(extra=extra, **choice)
 
 
+def with_claims_of(old: Blackboard, names: Collection[str]) -> Blackboard:
+    """A new board with the claims that some knowledge sources made on an `old` one."""
+    board = Blackboard()
+    board.declarations = {name: each for name, each in old.declarations.items() if name in names}
+    for activation in old.activations():
+        if activation.source in names and (entry := old.outcome(activation)):
+            board.record(entry)
+    return board
+
+
 def board_sources(
     meta: Mapping[str, Any], added: Collection[str], choice: Mapping[str, Any]
 ) -> list[KnowledgeSource] | None:
@@ -38,6 +48,6 @@ def board_sources(
     config = {name: settings[name] for name in shipped if name in settings}
     wanted: dict[str, Any] = {key: choice.get(key) for key in ("parts", "model")}
     try:
-        return choose_sources(without, config, profile="full", **wanted)
+        return choose_sources(without, config, profile="full", plugins=None, **wanted)
     except CallError:  # Another release's settings may no longer be ours.
         return None

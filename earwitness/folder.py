@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Unpack
 
 from blackboard import KnowledgeSource
 from earwitness.analysis import analyse, analyse_aside
@@ -16,13 +16,23 @@ from earwitness.collection.runner import Paths, run_files
 from earwitness.config import Config
 from earwitness.corrections.pending import saved_corrections
 from earwitness.corrections.relearning import taught
-from earwitness.extending import ADDED, board_sources, sources_with
+from earwitness.errors import CallError
+from earwitness.extending import ADDED, board_sources, sources_with, with_claims_of
 from earwitness.outputs import choose_exports, choose_formats, require_sought
 from earwitness.plugins import Plugins, plugin_paths
 from earwitness.progress import Report
 from earwitness.provenance import digest, method
 from earwitness.result import Transcription
 from earwitness.settings import split_names
+from earwitness.steering import (
+    Chosen,
+    Steering,
+    choose_steering,
+    grant,
+    has_heard,
+    hinted,
+    steering_of,
+)
 from knowledge_sources.vocabulary import Note
 
 
@@ -44,12 +54,13 @@ def transcribe_files(
     cluster: str | None = None,
     force: bool = False,
     progress: bool | Report = False,
+    **steering: Unpack[Steering],
 ) -> Iterator[Outcome]:
     """Write each file's board and `formats` into `folder`, as the outcomes are asked for.
 
     A folder among the `paths` is mirrored there. A file that fails has an `error` in its outcome,
     and costs no other file its result. A file in the way raises `OutputError` before any analysis.
-    `force` replaces it, and analyses again.
+    `force` replaces it, and analyses again. The other keywords are those of `transcribe`.
     """
     choice = {
         "profile": profile,
@@ -62,7 +73,8 @@ def transcribe_files(
     formats, options = choose_exports(
         split_names(formats), quantize=quantize, pitch_bends=pitch_bends, sonify=sonify
     )
-    job = Transcribing(formats=formats, options=options, choice=choice, force=force)
+    chosen = choose_steering(steering)
+    job = Transcribing(formats=formats, options=options, choice=choice, chosen=chosen, force=force)
     return run_files(job, paths, folder, jobs=jobs, cluster=cluster, progress=progress)
 
 
@@ -115,18 +127,25 @@ class Transcribing(Writing):
     `choice` holds keywords of `choose_sources`. `added` names knowledge sources of the full profile
     that run too, now and in every later transcription on the board. A job that `follows` takes the
     profile and the settings of the board that is there, with `choice`'s `parts` and `model`.
+    `chosen` holds the ranges and other options, or is None to keep the board's.
     """
 
     choice: Mapping[str, Any] = field(default_factory=dict)
     added: Sequence[str] = ()
     follows: bool = False
+    chosen: Chosen | None = None
 
     def check(self) -> None:
         require_sought(choose_formats(self.formats), sources_with(self.added, self.choice))
 
     def survey(self, item: Item) -> Outcome | None:
         current = super().survey(item)
-        return current if set(self.added) <= set(item.meta.get(ADDED, ())) else None
+        added = set(self.added) <= set(item.meta.get(ADDED, ()))
+        return current if added and self.steering(item) == steering_of(item.meta) else None
+
+    def steering(self, item: Item) -> Chosen:
+        """The options for a file."""
+        return steering_of(item.meta) if self.chosen is None else self.chosen
 
     def sources(self, item: Item) -> Sequence[KnowledgeSource]:
         """The knowledge sources for a file."""
@@ -140,7 +159,7 @@ class Transcribing(Writing):
         wanted = method(self.sources(item))
         if self.follows:  # The board may hold a user's own knowledge sources as well.
             wanted["settings"] = meta.get("settings", {}) | wanted["settings"]
-        return wanted.items() <= meta.items()
+        return wanted.items() <= meta.items() and has_heard(meta, self.steering(item))
 
     def result(
         self, item: Item, lock: ExitStack, threads: int, progress: bool | Report
@@ -150,16 +169,30 @@ class Transcribing(Writing):
             lock.enter_context(item.outputs.locked())
             result = item.saved(force=True)  # If it is damaged, analysing mends it.
         result = result or self.analyse(item, threads, progress)
+        try:
+            grant(result, self.steering(item))
+        except CallError as error:  # The same options may suit other files.
+            item.audio.refuse(str(error))
         if added := sorted({*item.meta.get(ADDED, ()), *self.added}):
             result.board.meta[ADDED] = added
         return result
 
     def analyse(self, item: Item, threads: int, progress: bool | Report) -> Transcription:
-        """A new analysis, which learns from the corrections if the board that it replaces did."""
+        """A new analysis, which learns from the corrections if the board that it replaces did.
+
+        One that `follows` keeps what plug-ins claimed there, as a board never runs their code.
+        """
         sources, meta = self.sources(item), item.meta
+        absent = meta.get("plugins", {}).keys() - {source.name for source in sources}
+        old = item.saved(force=True) if self.follows and absent else None
+        board = hinted(self.steering(item), old and with_claims_of(old.board, absent))
         if meta.get("relearned") and (lessons := saved_corrections(item.outputs.board, meta)):
-            return taught(item.audio, sources, lessons, threads, progress)
-        return analyse(item.audio, sources, threads, progress)
+            result = taught(item.audio, sources, lessons, threads, progress, board)
+        else:
+            result = analyse(item.audio, sources, threads, progress, board)
+        for part in ("settings", "plugins") if old else ():
+            result.board.meta.setdefault(part, {}).update({n: meta[part][n] for n in absent})
+        return result
 
     def found(self, result: Transcription) -> str:
         notes = len(result.board.query(Note))

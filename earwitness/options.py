@@ -76,6 +76,20 @@ def export_flags(command: Callable[..., int]) -> Callable[..., int]:
     return command
 
 
+def wish_options(command: Callable[..., int]) -> Callable[..., int]:
+    """The options that only change a decision, so a saved board can take them too."""
+    for flag, metavar, kind, purpose in (
+        ("--sensitivity", "X", float, "From -5 to 5: above 0 for more notes, below for fewer."),
+        ("--shortest", "TIME", str, "Leave out shorter notes: 0.1 or 100ms."),
+        ("--highest", "PITCH", str, "Leave out higher notes."),
+        ("--lowest", "PITCH", str, "Leave out lower notes: a name such as E2, or a MIDI number."),
+        ("--end", "TIME", str, "Leave out what starts later."),
+        ("--start", "TIME", str, "Leave out what starts earlier: 90 or 1:30."),
+    ):
+        command = click.option(flag, metavar=metavar, type=kind, help=purpose)(command)
+    return command
+
+
 def collection_options(command: Callable[..., int]) -> Callable[..., int]:
     """What every analysis command takes: `audio`, `folder`, `jobs`, `cluster` and `force`."""
     for option in (

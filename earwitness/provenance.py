@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,16 +26,18 @@ def digest(*state: object) -> str:
     return hashlib.sha256(json.dumps(state, sort_keys=True).encode()).hexdigest()
 
 
-def record_origin(board: Blackboard, audio: "Audio", sources: Iterable[KnowledgeSource]) -> None:
+def record_origin(board: Blackboard, audio: "Audio", sources: Sequence[KnowledgeSource]) -> None:
     """Note on a board the audio that has been read onto it, and the method that analyses it."""
     damage = "; ".join(sorted(audio.damage))
     board.meta.update(method(sources), audio=audio.identity() | {"damage": damage})
 
 
-def method(sources: Iterable[KnowledgeSource]) -> dict[str, Any]:
+def method(sources: Sequence[KnowledgeSource]) -> dict[str, Any]:
     """All that decides a result besides the audio, as it reads after saving."""
     settings = {source.name: dict(source.signature.settings) for source in sources}
-    return {"settings": json.loads(json.dumps(settings, default=repr)), "versions": _versions()}
+    saved = json.loads(json.dumps(settings, default=repr))
+    plugged = {source.name: source.version for source in sources if source.version}
+    return {"settings": saved, "versions": _versions()} | ({"plugins": plugged} if plugged else {})
 
 
 @cache

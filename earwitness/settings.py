@@ -15,7 +15,8 @@ from earwitness.plugins import Plugins, installed_plugins, plugged_in, require_f
 from knowledge_sources.catalogue import PROFILES, RELEARNING
 from knowledge_sources.parts.cast import MOST_PARTS
 from knowledge_sources.parts.learned import LARGEST_MODEL, instruments_in
-from knowledge_sources.vocabulary import Instrument, Membership, Note, Recording
+from knowledge_sources.vocabulary import Hint, Instrument, Membership, Note, Recording, Wish
+from knowledge_sources.wishes import cropping
 
 _MOST_DEFAULT_JOBS = 4  # Firings share one interpreter, so more threads mostly wait.
 
@@ -39,7 +40,7 @@ def _shipped() -> dict[str, KnowledgeSource]:
 
     every = {each.name: each for name in ("full", "default") for each in PROFILES[name]}
     every |= {each.name: each for each in (*RELEARNING, *EVENTS, *SPEECH, *ONE_CHANNEL)}
-    return every | {each.name: each for each in (*PATCHES, *WRITTEN_STRUCTURE)}
+    return every | {each.name: each for each in (cropping, *PATCHES, *WRITTEN_STRUCTURE)}
 
 
 def choose_sources(
@@ -92,9 +93,8 @@ def choose_sources(
 
 def recorded_sources(board: Blackboard) -> list[KnowledgeSource]:
     """The shipped knowledge sources that made a board, with the settings that it records."""
-    shipped = {
-        source.name: source for sources in (*PROFILES.values(), RELEARNING) for source in sources
-    }
+    groups = (*PROFILES.values(), RELEARNING, [cropping])
+    shipped = {source.name: source for sources in groups for source in sources}
     return [
         configured(
             source, {k: v for k, v in each.settings.items() if k in source.signature.settings}
@@ -148,7 +148,7 @@ def reachable(sources: Sequence[KnowledgeSource]) -> set[type[Hypothesis]]:
 
     Each needs its first window, and any summary of the whole recording, such as the tuning.
     """
-    reached: set[type[Hypothesis]] = {Recording, Instrument}  # Parts do without a model.
+    reached: set[type[Hypothesis]] = {Recording, Instrument, Hint, Wish}  # Three are optional.
     for _ in sources:
         for source in sources:
             first, *others = (read.kind for read in source.signature.reads)

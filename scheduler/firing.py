@@ -3,6 +3,7 @@
 import math
 import time
 from dataclasses import dataclass, field
+from traceback import walk_tb
 from typing import Any
 
 import numpy as np
@@ -104,6 +105,10 @@ class Task:
 
     def _failure(self, part: str, error: Exception) -> KnowledgeSourceError:
         place = f" at {self.start:g} to {self.end:g}" if math.isfinite(self.start) else ""
+        if origin := self.stage.source.origin:
+            code, frames = self.stage.source.action.__code__, walk_tb(error.__traceback__)
+            lines = [f", line {n}" for at, n in frames if at.f_code.co_filename == code.co_filename]
+            place += f" ({origin}{''.join(lines[-1:])})"
         return KnowledgeSourceError(
             f"the {part} of knowledge source {self.name!r} failed{place}: "
             f"{type(error).__name__}: {error}"

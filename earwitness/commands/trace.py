@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import earwitness
-from earwitness.options import PATH
+from earwitness.options import PATH, plugin_option
 
 
 @click.command()
@@ -14,6 +14,7 @@ from earwitness.options import PATH
 @click.option("--profile", metavar="NAME", help="For audio: fast, default or full.")
 @click.option("--without", metavar="KS,...", multiple=True, help="Knowledge sources to leave out.")
 @click.option("--config", metavar="TOML", type=PATH, help="Settings for knowledge sources.")
+@plugin_option
 def trace(path: Path, **options: Any) -> int:
     """Step through the reasoning, live on AUDIO or on a saved BOARD.
 

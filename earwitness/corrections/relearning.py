@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from blackboard import Blackboard, KnowledgeSource
-from blackboard.journal import PREMISE
 from earwitness.analysis import analyse, fire_all, working_on
 from earwitness.aside import analysis_of, carry_analyses
 from earwitness.audio.file import AudioFile
@@ -13,10 +12,12 @@ from earwitness.audio.stream import Audio
 from earwitness.corrections.reasoning import post_corrections
 from earwitness.corrections.record import Correction
 from earwitness.errors import AudioError, CallError
+from earwitness.extending import with_claims_of
 from earwitness.progress import Report
 from earwitness.provenance import method
 from earwitness.result import Transcription
 from earwitness.settings import choose_jobs
+from earwitness.steering import hinted
 from knowledge_sources.catalogue import RELEARNING
 from knowledge_sources.vocabulary import Recording
 
@@ -34,6 +35,7 @@ def relearn(
             fire_all(old, learned.sources, jobs, report)
     else:
         heard, board = _audio(old, audio), _unrepeatable(old, result.sources)
+        hinted(result.options, board)
         learned = taught(heard, result.sources, result.corrections, jobs, progress, board)
         board.meta = old.meta | {name: board.meta[name] for name in ("versions", "audio")}
         carry_analyses(old, board)  # Afterwards, as their saved spectra cannot be read.
@@ -65,13 +67,8 @@ def _with_learners(sources: Sequence[KnowledgeSource]) -> list[KnowledgeSource]:
 
 def _unrepeatable(old: Blackboard, sources: Sequence[KnowledgeSource]) -> Blackboard:
     """A new board, with the claims of the knowledge sources that are not at hand to fire again."""
-    board, redone = Blackboard(), {PREMISE, *(source.name for source in sources)}
-    redone |= {name for name in old.declarations if analysis_of(name, old.meta)}
-    board.declarations = {name: d for name, d in old.declarations.items() if name not in redone}
-    for activation in old.activations():
-        if activation.source not in redone and (entry := old.outcome(activation)):
-            board.record(entry)
-    return board
+    absent = old.declarations.keys() - {source.name for source in sources}
+    return with_claims_of(old, {name for name in absent if not analysis_of(name, old.meta)})
 
 
 def _audio(board: Blackboard, path: str | os.PathLike[str] | None) -> Audio:

@@ -1,27 +1,42 @@
 """How a witness testifies about cases."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from blackboard import Claims, Decline, Tile, Window
+from blackboard import Claims, Decline, Tile, Weights, Window
 from blackboard.claims import CitedColumns
 from knowledge_sources.units import Floats
 from knowledge_sources.vocabulary import Case, Testimony
 
+_LARGEST = float(np.finfo(np.float16).max)
+
 
 def testify(
-    witness: str, cases: Window[Case], measures: Mapping[str, ArrayLike], because: CitedColumns = ()
+    witness: str,
+    cases: Window[Case],
+    measures: Mapping[str, ArrayLike],
+    because: CitedColumns = (),
+    *,
+    weights: Weights | None = None,
+    prompted_by: Window[Any] | None = None,
 ) -> Claims[Testimony]:
     """One testimony for each case, from columns of measures.
 
     The judge adds a measure named `log_odds` to its own sum as it is, so a new witness needs no
-    fitted weights.
+    fitted weights. If it has `weights` of its own, they make that measure from the others.
+    `prompted_by` has a row for each case, and records why it was measured.
     """
+    if not measures or any(name.split() != [name] for name in measures):
+        raise ValueError(f"give one or more measures, each named by one word, not {list(measures)}")
+    if weights is not None:
+        weighed = weights.terms({name: measures[name] for name in weights.weights})
+        measures = {**measures, "log_odds": sum(map(np.nan_to_num, weighed.values()))}
     values = np.empty((len(cases), len(measures)), np.float16)
     for column, measure in zip(values.T, measures.values(), strict=True):
-        column[:] = np.round(np.asarray(measure, float) * 64) / 64
+        column[:] = np.round(np.clip(np.asarray(measure, float), -_LARGEST, _LARGEST) * 64) / 64
     return Claims(
         Testimony,
         start=cases.start,
@@ -32,7 +47,7 @@ def testify(
         values=values,
         belief=1.0,
         because=because,
-        prompted_by=cases,
+        prompted_by=cases if prompted_by is None else (cases, prompted_by),
     )
 
 

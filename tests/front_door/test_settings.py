@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 import pytest
@@ -40,6 +41,11 @@ def test_a_toml_file_sets_values_with_the_types_of_the_defaults(tmp_path):
         ({"dial": {"gian": 1}}, "did you mean 'gain'"),
         ({"dial": {"zzz": 1}}, "choose from gain, count"),
         ({"dial": 3}, "in a table"),
+        ({"gain": 3}, r"outside any table: a setting goes under .*\[dial\]"),
+        ({"judge": {"gain": 3}}, r"not a setting of judge: it goes under .*\[dial\]"),
+        ({"minimum_volume": {"rnak": 3}}, "did you mean 'rank'"),
+        ({"patches": {"cuont": 3}}, "did you mean 'count'"),
+        ({"Peak-Tracking": {}}, "did you mean 'peak_tracking'"),
         ({"dial": {"gain": "3"}}, "dial.gain must be a finite number"),
         ({"dial": {"gain": True}}, "finite number"),
         ({"dial": {"gain": float("nan")}}, "finite number"),
@@ -51,6 +57,23 @@ def test_a_toml_file_sets_values_with_the_types_of_the_defaults(tmp_path):
 def test_wrong_settings_are_refused(config, words):
     with pytest.raises(CallError, match=words):
         settings_from(config)
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "words"),
+    [
+        ("--config", "a.toml", "a.toml: 'highest' is not a setting of peak_tracking.*'highest_hz'"),
+        ("--without", "plca,salence", "did you mean 'salience'"),
+        ("--format", "xml", "did you mean 'musicxml'"),
+        ("--format", "CSV,mid", "did you mean '(csv|midi)'"),
+        ("--profile", "ful", "did you mean 'full'"),
+    ],
+)
+def test_the_command_offers_the_nearest_name(run, tmp_path, option, value, words):
+    (tmp_path / "a.toml").write_text("[peak_tracking]\nhighest = 4000")
+    ran = run("transcribe", "tune.wav", option, value)
+    assert ran.status == 2
+    assert re.search(words, ran.complaint)
 
 
 @pytest.mark.parametrize("without", ["downmix", "tuning", "spectrum", "clerk", "judge"])

@@ -9,10 +9,12 @@ from threadpoolctl import threadpool_limits
 from blackboard import Blackboard, KnowledgeSource
 from blackboard.storage import read_meta
 from earwitness.audio.file import AudioFile
+from earwitness.config import Config
 from earwitness.errors import AudioError, CallError
 from earwitness.locating import is_board
+from earwitness.plugins import Plugins
 from earwitness.result import load
-from earwitness.settings import Config, choose_sources
+from earwitness.settings import choose_sources
 from earwitness.tracer.audio import correcting
 from earwitness.tracer.audio.origin import premises
 from earwitness.tracer.audio.session import AudioSession
@@ -59,6 +61,7 @@ def trace(
     without: str | Iterable[str] = (),
     config: Config | None = None,
     extra: Iterable[KnowledgeSource] = (),
+    plugins: Plugins = (),
 ) -> Tracer:
     """A tracer at the start of a live run on a sound file, or at the end of a saved board.
 
@@ -66,9 +69,9 @@ def trace(
     """
     path = Path(path)
     if not is_board(path):
-        sources = choose_sources(without, config, extra, profile or "default")
+        sources = choose_sources(without, config, extra, profile or "default", plugins=plugins)
         return AudioTracer(AudioSession(path, premises(AudioFile(path), sources), sources))
-    if profile or without or config or extra:
+    if profile or without or config or extra or plugins:
         raise CallError("a saved board keeps its own settings: trace the audio to choose others")
     recorded = read_meta(path).get("audio")
     if isinstance(recorded, dict) and "hash" in recorded:

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from blackboard import Blackboard, Hypothesis, KnowledgeSource, NotOnBoardError
 from earwitness.aside import analysis_of, require_transcribed, transcribed, what_was_done
-from earwitness.corrections.reasoning import post_corrections
+from earwitness.corrections.reasoning import post_corrections, post_wishes
 from earwitness.errors import AudioError, CallError
 from earwitness.locating import audio_of
 from earwitness.provenance import method
 from earwitness.result import Transcription
+from earwitness.steering import hinted, wishes_in
 from earwitness.tracer.audio.origin import premises
 from earwitness.tracer.layout import counted
 from earwitness.tracer.selection import Selection
@@ -105,6 +106,7 @@ class AudioSession(Session):
         caveats, board = list(self._caveats(old.sources)), premises(audio, old.sources)
         if old.corrections:
             post_corrections(board, old.corrections)
+        post_wishes(hinted(old.options, board), wishes_in(old.options))
         self.begin(board, old.sources, best_first)
         return [f"Running live from {audio.name}, whose hash matches.", *caveats]
 
@@ -112,7 +114,7 @@ class AudioSession(Session):
         board = self.main.board
         recorded = {name for name in board.declarations if not analysis_of(name, board.meta)}
         if absent := sorted(recorded - {source.name for source in sources}):
-            yield f"These are not in this release, and cannot fire: {', '.join(absent)}."
+            yield f"These cannot fire, being plug-ins or not in this release: {', '.join(absent)}."
         if board.meta.get("versions") != method([])["versions"]:
             yield "The code or the models have changed since then, so the results may differ."
 

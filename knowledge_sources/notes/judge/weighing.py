@@ -18,6 +18,8 @@ from knowledge_sources.units import Bools, Floats, Ints
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 PANELS = ("classical", "learned")
+SUREST = 30.0
+"""The most log-odds that one witness can add or take away. That outweighs all the others."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,21 @@ def first_terms(measures: Mapping[str, Floats], weights: Weights) -> dict[str, F
     return weights.terms({name: measures[name] for name in measures if name in weights.weights})
 
 
+def unfitted_terms(
+    measures: Mapping[str, Floats], panels: Mapping[str, Panel]
+) -> dict[str, Floats]:
+    """Each witness's own `log_odds`, or else 0 if no panel knows it, to show that it spoke."""
+    fitted = {name.partition(".")[0] for p in panels.values() for name in p.testimony.weights}
+    terms = {}
+    for name, column in measures.items():
+        witness, _, measure = name.rpartition(".")
+        if measure == "log_odds":
+            terms[witness] = np.clip(column, -SUREST, SUREST)
+        elif measure == "ran" and witness not in fitted:
+            terms.setdefault(witness, column * 0)
+    return terms
+
+
 def weigh(
     notes: tuple[Floats, Floats, Ints],
     measures: Mapping[str, Floats],
@@ -84,8 +101,8 @@ def weigh(
 
     for panel, rows in seats:
         add(first_terms(measures, panel.testimony), rows)
-    for name in (name for name in measures if name.endswith(".log_odds")):
-        add({name.removesuffix(".log_odds"): measures[name]}, np.isfinite(measures[name]))
+    for witness, term in unfitted_terms(measures, panels).items():
+        add({witness: term}, ~np.isnan(term))
     first = np.nansum(list(terms.values()), axis=0)
     around = context(*notes, probability(np.where(np.isnan(fixed), first, fixed)))
     for panel, rows in seats:
