@@ -15,7 +15,7 @@ import chardet
 from earwitness.errors import NotesError, blaming
 
 _LARGEST = 2**26
-_DELIMITERS = "\t;,| "
+DELIMITERS = "\t;,| "
 _PREAMBLE = 50  # The most rows above a header.
 _UNITS = {"ms": 1e-3, "msec": 1e-3, "millisecond": 1e-3, "milliseconds": 1e-3}
 _UNITS |= {"min": 60.0, "minutes": 60.0}
@@ -68,10 +68,10 @@ def read_table(
     """
     text = read_text(path)
     try:
-        opening = {each: list(islice(_rows(text, each), _PREAMBLE)) for each in _DELIMITERS}
+        opening = {each: list(islice(_rows(text, each), _PREAMBLE)) for each in DELIMITERS}
         for delimiter, rows in opening.items():
             for line, heading in rows:
-                places = _places(heading, columns)
+                places = column_places(heading, columns)
                 if all(places.keys() & group for group in needed):
                     below = (row for row in _rows(text, delimiter) if row[0] > line)
                     width = math.inf if _plain(heading[-1]) in overflowing else len(heading)
@@ -80,7 +80,7 @@ def read_table(
         places = {next(iter(group)): at for at, group in enumerate(needed)}
         for delimiter, rows in opening.items():
             first = next((cells for _, cells in rows if not cells[0].startswith("#")), [])
-            if len(first) >= len(needed) and all(map(_TIME.fullmatch, first[:2])):
+            if len(first) >= len(needed) and all(map(is_time, first[:2])):
                 headings = dict.fromkeys(places, "")
                 return _table(path, headings, places, _rows(text, delimiter), len(first), [])
     except csv.Error as error:
@@ -102,7 +102,7 @@ def unit_of(heading: str) -> float:
 
 
 def number_in(cell: str, pointed: bool) -> float:
-    """A number with a decimal point or comma. `pointed` says that others in its file have points."""
+    """A number with a decimal point or comma. `pointed` says that its file has points."""
     if "," in cell and "." in cell:
         cell = cell.replace("," if cell.rfind(",") < cell.rfind(".") else ".", "")
     elif pointed and re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
@@ -111,6 +111,11 @@ def number_in(cell: str, pointed: bool) -> float:
         return float(cell.replace(",", "."))
     except ValueError:
         raise ValueError(f"{cell!r} is not a number") from None
+
+
+def is_time(cell: str) -> bool:
+    """Whether a cell looks like a number or a clock's reading."""
+    return bool(_TIME.fullmatch(cell)) and any(map(str.isdigit, cell))
 
 
 def seconds_in(cell: str, unit: float, pointed: bool) -> float:
@@ -139,7 +144,8 @@ def _plain(heading: str) -> str:
     return " ".join([word for word in words if word not in _FILLERS] or words[:1])
 
 
-def _places(heading: Sequence[str], columns: Mapping[str, Sequence[str]]) -> dict[str, int]:
+def column_places(heading: Sequence[str], columns: Mapping[str, Sequence[str]]) -> dict[str, int]:
+    """Where a header has each of the `columns`, which are as for `read_table`."""
     plain = list(map(_plain, heading))
     found = {name: [each for each in known if each in plain] for name, known in columns.items()}
     return {name: plain.index(known[0]) for name, known in found.items() if known}

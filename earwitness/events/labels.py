@@ -6,22 +6,17 @@ in a row are its onset and offset, and the next cell is its label.
 
 import csv
 import io
-import math
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-import chardet
-
-from earwitness.errors import LabelError, blaming
-from earwitness.events.listing import FORMULA_STARTS
+from earwitness.errors import LabelError, NotesError
+from earwitness.events.listing import unguarded
+from earwitness.tables import DELIMITERS, column_places, is_time, read_text, seconds_in, unit_of
 
 UNNAMED = "event"
 """The label of every event in a file that gives times alone."""
-_LARGEST = 2**25
-_DELIMITERS = "\t;,| "
 _HEADINGS = {
     "onset": "onset|start|begin|beginning|from|tmin|t0|anfang|beginn|von|debut|inicio|inizio",
     "offset": "offset|end|stop|finish|to|tmax|t1|ende|bis|fin|final|fine",
@@ -33,11 +28,8 @@ _HEADINGS = {
     "file offset": "file offset",
 }
 """The headings that each column may have, the most telling first."""
-_UNITS = {"ms": 1e-3, "msec": 1e-3, "millisecond": 1e-3, "milliseconds": 1e-3}
-_UNITS |= {"min": 60.0, "minutes": 60.0, "sample": math.nan, "samples": math.nan}
-_FILLERS = {"time", "in", "s", "sec", "secs", "second", "seconds", *_UNITS}
+_COLUMNS = {role: choices.split("|") for role, choices in _HEADINGS.items()}
 _NOT_LABELS = re.compile(r"selection|view|channel|id|confidence|score|notes?|comments?|.*\)|")
-_TIME = re.compile(r"(?:(\d+):)??(?:(\d+):)?([+-]?[\d.,]+(?:e[+-]?\d+)?)\s*(ms|s|sec)?", re.I)
 
 
 class NoLabelsError(LabelError):
@@ -61,29 +53,24 @@ class _Table(NamedTuple):
 
 def read_labels(path: Path) -> list[Row]:
     """Each event in a label file once, in order. A label is empty where others have one."""
-    with blaming(path, LabelError), path.open("rb") as file:
-        data = file.read(_LARGEST + 1)
-    if len(data) > _LARGEST:
-        raise LabelError(f"{path}: it is too large for a label file")
-    if data and not (encoding := chardet.detect(data)["encoding"]):
-        raise NoLabelsError(f"{path}: it is not text: save it as CSV")
     try:
-        return parse_labels(data.decode(encoding, "replace") if data else "")
+        return parse_labels(read_text(path))
+    except NotesError as error:
+        raise NoLabelsError(str(error)) from error
     except LabelError as error:
         raise type(error)(f"{path}: {error}") from error
 
 
 def parse_labels(text: str) -> list[Row]:
     """`read_labels`, for a file's text."""
-    text = unicodedata.normalize("NFC", text).lstrip("\ufeff").rstrip("\x1a\0")
-    tables = [_table(text, delimiter) for delimiter in _DELIMITERS]
+    tables = [_table(text, delimiter) for delimiter in DELIMITERS]
     heading, lines = max(tables, key=_plausibility)
     if not (columns := _columns(heading)) and not any(_first_time(it) >= 0 for _, it in lines):
         if lines or heading:
             raise NoLabelsError("no row has an onset and an offset in seconds")
         return []
     pointed = any(
-        "." in cell and "," not in cell for _, it in lines for cell in it if _is_time(cell)
+        "." in cell and "," not in cell for _, it in lines for cell in it if is_time(cell)
     )
     rows = []
     for line, cells in lines:
@@ -124,18 +111,9 @@ def _plausibility(table: _Table) -> tuple[bool, int, bool]:
     return bool(_columns(table.heading)), timed, bool(table.heading)
 
 
-def _words(heading: str) -> list[str]:
-    plain = unicodedata.normalize("NFKD", heading).encode("ascii", "ignore").decode()
-    return re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).lower())
-
-
 def _columns(heading: Sequence[str]) -> dict[str, int]:
     """Which column is which, if this is a header that names the times."""
-    names = [" ".join(word for word in _words(it) if word not in _FILLERS) for it in heading]
-    found = {}
-    for role, choices in _HEADINGS.items():
-        if known := [name for name in choices.split("|") if name in names]:
-            found[role] = names.index(known[0])
+    found = column_places(heading, _COLUMNS)
     if "onset" not in found or not found.keys() & {"offset", "duration"}:
         return {}
     if "label" not in found:  # Raven lets its users name the column.
@@ -148,13 +126,9 @@ def _columns(heading: Sequence[str]) -> dict[str, int]:
     return found
 
 
-def _is_time(cell: str) -> bool:
-    return bool(_TIME.fullmatch(cell)) and any(map(str.isdigit, cell))
-
-
 def _first_time(cells: Sequence[str]) -> int:
     """Where the first two times in a row are, or -1."""
-    pairs = (at for at in range(len(cells) - 1) if _is_time(cells[at]) and _is_time(cells[at + 1]))
+    pairs = (at for at in range(len(cells) - 1) if is_time(cells[at]) and is_time(cells[at + 1]))
     return next(pairs, -1)
 
 
@@ -167,8 +141,7 @@ def _event(
     values = {role: "".join(cells[column : column + 1]) for role, column in at.items()}
 
     def seconds(role: str) -> float:
-        units = (_UNITS.get(word) for word in (_words(heading[at[role]]) if columns else ()))
-        return _seconds(values[role], next(filter(None, units), 1.0), pointed)
+        return seconds_in(values[role], unit_of(heading[at[role]]) if columns else 1.0, pointed)
 
     onset = seconds("onset")
     offset = seconds("offset") if "offset" in at else onset + seconds("duration")
@@ -176,43 +149,19 @@ def _event(
         raise ValueError(f"it ends at {offset:g} s, before it begins at {onset:g} s")
     if "file offset" in at:  # Raven counts time through all the files that it has open.
         onset, offset = seconds("file offset"), seconds("file offset") + offset - onset
-    label = " ".join(values.get("label", "").split())
-    if label.startswith(tuple(f"'{each}" for each in FORMULA_STARTS)):
-        label = label[1:]
+    label = unguarded(" ".join(values.get("label", "").split()))
     return onset, offset, label, PureWindowsPath(values.get("file", "")).name
 
 
 def _by_position(cells: Sequence[str]) -> dict[str, int]:
     if (first := _first_time(cells)) < 0:
         raise ValueError("it does not have an onset and an offset in seconds")
-    if len(cells) > first + 3 and all(map(_is_time, cells[first : first + 3])):
+    if len(cells) > first + 3 and all(map(is_time, cells[first : first + 3])):
         raise ValueError("it is not clear which numbers are the times: add the header row "
                          "onset, offset, label, and keep decimal commas in quotes")  # fmt: skip
     after = len(cells) > first + 2 and cells[first + 2]
     named = {"file": 0} if after else {"label": first - 1}
     return {"onset": first, "offset": first + 1, "label": first + 2} | (named if first else {})
-
-
-def _seconds(cell: str, unit: float, pointed: bool) -> float:
-    """A number or a clock's reading. `pointed` says that others in the file have decimal points."""
-    if math.isnan(unit):
-        raise ValueError("times must be in seconds, not samples")
-    if not (match := _TIME.fullmatch(cell)):
-        raise ValueError(f"{cell!r} is not a time, such as 1.25 or 0:01.25")
-    hours, minutes, number, suffix = match.groups()
-    if "," in number and "." in number:
-        number = number.replace("," if number.rfind(",") < number.rfind(".") else ".", "")
-    elif pointed and re.fullmatch(r"[1-9]\d{0,2},\d{3}", number):
-        raise ValueError(f"{cell!r} could be a decimal or thousands: write it with a point")
-    try:
-        value = float(number.replace(",", "."))
-    except ValueError:
-        raise ValueError(f"{cell!r} is not a time, such as 1.25 or 0:01.25") from None
-    if not 0 <= value < math.inf:
-        raise ValueError(f"{cell!r} is not a time in the recording")
-    if minutes:
-        return int(hours or 0) * 3600 + int(minutes) * 60 + value
-    return value * (_UNITS.get(suffix.lower(), 1.0) if suffix else unit)
 
 
 def _each_once(rows: Sequence[Row]) -> list[Row]:
