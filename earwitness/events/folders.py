@@ -9,7 +9,7 @@ from pathlib import Path
 from earwitness.audio.file import SUFFIXES
 from earwitness.collection.inputs import walk
 from earwitness.errors import AudioError, DamagedAudioWarning, LabelError
-from earwitness.events.labels import NoLabelsError, Row, read_labels
+from earwitness.events.labels import UNNAMED, NoLabelsError, Row, read_labels
 from earwitness.learning import folder_name
 
 BACKGROUND = ("background", "_background_noise_")
@@ -49,7 +49,11 @@ def folder_contents(folder: Path) -> dict[Path, str | Labels]:
     for path in recordings:
         group = folder_name(folder) if path.parent == folder else path.relative_to(folder).parts[0]
         if path in labelled:
-            contents[path] = labelled[path]
+            name = UNNAMED if path.parent == folder else _as_label(group)
+            contents[path] = [
+                (table, row._replace(label=name) if row.label == UNNAMED else row)
+                for table, row in labelled[path]
+            ]
         elif path.parent in with_labels or (path.parent == folder and nested):
             warn(f"left out {path}: it has no label file, and is not in a class's sub-folder")
         else:
@@ -59,7 +63,7 @@ def folder_contents(folder: Path) -> dict[Path, str | Labels]:
 
 def _as_label(name: str) -> str:
     readable = name.encode(errors="replace").decode()
-    return " ".join(unicodedata.normalize("NFC", readable).split()) or "event"
+    return " ".join(unicodedata.normalize("NFC", readable).split()) or UNNAMED
 
 
 def _labelled(recordings: Sequence[Path], tables: Sequence[Path]) -> dict[Path, Labels]:

@@ -29,6 +29,7 @@ _HEADINGS = {
 }
 """The headings that each column may have, the most telling first."""
 _COLUMNS = {role: choices.split("|") for role, choices in _HEADINGS.items()}
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]$|N/A$)")  # A spreadsheet's errors begin the same way.
 _NOT_LABELS = re.compile(r"selection|view|channel|id|confidence|score|notes?|comments?|.*\)|")
 
 
@@ -86,6 +87,7 @@ def _table(text: str, delimiter: str) -> _Table:
     """The header, if any, and the rows from there on, without titles, comments or empty rows."""
     heading: list[str] = []
     rows: list[tuple[int, list[str]]] = []
+    above = 0
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
     if delimiter == "\t" and not re.search(r'"(\t|$)', text, re.M):  # Audacity quotes nothing.
         reader = csv.reader(io.StringIO(text, newline=None), delimiter="\t", quoting=csv.QUOTE_NONE)
@@ -96,13 +98,15 @@ def _table(text: str, delimiter: str) -> _Table:
             if not any(cells) or cells[0] == "\\" or cells == heading:
                 continue  # Audacity gives a label's frequencies in a row after a backslash.
             if not begun and (_columns(cells) or _first_time(cells) < 0):
-                heading = cells
-            elif not cells[0].startswith("#"):
+                above, heading = reader.line_num, cells
+            elif not _COMMENT.match(cells[0]):
                 rows.append((reader.line_num, cells))
     except csv.Error:
         return _Table([], [])
     if delimiter == " " and not _columns(heading):  # The rest of the line is the label.
         rows = [(line, [*cells[:2], " ".join(cells[2:]).strip()]) for line, cells in rows]
+    elif rows and any(map(is_time, heading[:2])) and not _COMMENT.match(heading[0]):
+        rows.insert(0, (above, heading))  # It was no title, but an event with one bad time.
     return _Table(heading, rows)
 
 
