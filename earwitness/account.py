@@ -11,7 +11,7 @@ from earwitness.missing import absence_text, missing_note
 from earwitness.wording import evidence_text
 from knowledge_sources.parts.roster import membership_of
 from knowledge_sources.units import parse_pitch
-from knowledge_sources.vocabulary import Downmix, Framed, Note, Recording, Tuning
+from knowledge_sources.vocabulary import Downmix, Framed, Note, Recording, Tuning, Wish
 
 EARLY = 0.06  # Seconds before a note's onset at which a question still means that note.
 _NEAR = 1.0  # Seconds within which a question means the nearest instant, such as a beat.
@@ -74,7 +74,8 @@ def account_of_kind(board: Blackboard, name: str, at: float | None) -> Account:
         if found := _held_at(board, kind, at, rejected):
             return account_of(board, found.best())
     absence = board.why_not(kind, at=at)
-    return Account(absence.summary, absence=absence)
+    limits = filter(None, (wish.probe(at) for wish in board.query(Wish)))
+    return Account("\n".join([absence.summary, *limits]), absence=absence)
 
 
 def note_at(board: Blackboard, at: float, pitch: int) -> Note | None:

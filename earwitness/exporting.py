@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Unpack
 
 from blackboard.locking import locked
 from blackboard.storage import read_meta
@@ -14,8 +15,9 @@ from earwitness.errors import AudioError, MissingAudioWarning
 from earwitness.formats import FORMATS
 from earwitness.locating import audio_of
 from earwitness.outputs import Outputs, choose_exports, make_folder, require_sought
-from earwitness.result import load
+from earwitness.result import Transcription, load
 from earwitness.settings import split_names
+from earwitness.steering import WISHES, Wishes, adjusted, grant
 
 
 def export(
@@ -27,17 +29,20 @@ def export(
     pitch_bends: bool = False,
     sonify: bool = False,
     force: bool = False,
+    **wishes: Unpack[Wishes],
 ) -> list[Path]:
     """Write `formats` into `folder`, and give the files written: none if all were up to date.
 
     The board's other files there are refreshed too, unless someone has edited them. A file in the
-    way raises `OutputError`, and `force` replaces it.
+    way raises `OutputError`, and `force` replaces it. The `wishes` are those of `adjust`, and apply
+    to the files alone: the board keeps its own.
     """
     board, folder = Path(board), Path(folder)
     formats, options = choose_exports(
         split_names(formats), quantize=quantize, pitch_bends=pitch_bends, sonify=sonify
     )
     meta = read_meta(board)
+    wished = any(value is not None for value in wishes.values())
     if "events" in meta.get("analyses", ()) and not transcribed(meta):
         formats = list(dict.fromkeys("events" if key == "csv" else key for key in formats))
     # A board that cannot be changed needs no lock, and keeps no record of what is written.
@@ -49,16 +54,19 @@ def export(
         outputs.ask(formats, options)
         outputs.check(None, formats, force=force)
         wanted = [key for key in formats if force or key not in outputs.intact]
-        if not wanted and not outputs.outdated:
+        if not (wanted or outputs.outdated or wished):
             return []
-        result = load(board)
+        result = saved = load(board)
+        if wished:
+            result = Transcription(saved.board.at_step(len(saved.board.journal)))
+            grant(result, adjusted(saved.board.meta, wishes, reset=False))
         # A user's own knowledge source may have found what the shipped ones did not look for.
         found = {"chords": result.chords, "beats": result.beats}
         if empty := [key for key in wanted if found.get(key) == [] and transcribed(meta)]:
             require_sought(empty, result.sources)
         for key in wanted:
             require_looked_for(result.board, FORMATS[key].holds)
-        keys = {*wanted, *outputs.outdated}
+        keys = {*wanted, *(outputs.intact if wished else outputs.outdated)}
         bent = any("pitch_bends" in outputs.options(key) for key in keys)
         if (bent or keys & {"html", "sonify"}) and "audio" in meta:  # It may have moved.
             try:
@@ -70,5 +78,6 @@ def export(
         make_folder(folder)
         written = outputs.render(result, wanted, pending)
         if changeable:
-            save_board(result.board, board)
+            saved.board.meta |= {k: v for k, v in result.board.meta.items() if k != WISHES}
+            save_board(saved.board, board)
     return written

@@ -185,7 +185,7 @@ class Transcribing(Writing):
         sources, meta = self.sources(item), item.meta
         absent = meta.get("plugins", {}).keys() - {source.name for source in sources}
         old = item.saved(force=True) if self.follows and absent else None
-        board = hinted(self.steering(item), old and with_claims_of(old.board, absent))
+        board = hinted(self.steering(item), with_claims_of(old.board, absent) if old else None)
         if meta.get("relearned") and (lessons := saved_corrections(item.outputs.board, meta)):
             result = taught(item.audio, sources, lessons, threads, progress, board)
         else:

@@ -20,6 +20,7 @@ from earwitness.formats import BOARD_SUFFIX, FORMATS, export_options
 from earwitness.provenance import digest, file_hash
 from earwitness.result import Transcription
 from earwitness.settings import reachable
+from earwitness.steering import HINTS, WISHES
 
 _UNSAFE = dict.fromkeys([*range(32), *b'<>:"/\\|?*'], "_")  # On some file system.
 
@@ -238,4 +239,5 @@ def _state(meta: Mapping[str, Any], corrections: Iterable[Correction]) -> str:
     method = [meta.get(name) for name in ("settings", "versions", "relearned")]
     # The first release knew of no other analyses, and its records must still match.
     others = [meta["analyses"]] if "analyses" in meta else []
+    others += filter(None, (meta.get(HINTS), meta.get(WISHES)))
     return digest(method, [each.to_dict() for each in corrections], *others)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from blackboard import Blackboard, Hypothesis, KnowledgeSource
 from blackboard.atomic import replacing
@@ -16,14 +16,16 @@ from earwitness.corrections.record import Correction, corrections_on
 from earwitness.corrections.report import Changes, Snapshot
 from earwitness.errors import CallError, OutputError, blaming
 from earwitness.formats import BOARD_SUFFIX, export_options, format_of
+from earwitness.steering import Wishes, adjusted, grant, steering_of
 from knowledge_sources.parts.roster import part_names, parts_on
-from knowledge_sources.vocabulary import TYPES, Bar, Beat, Chord, Key, Note, Part, Recording
+from knowledge_sources.vocabulary import TYPES, Bar, Beat, Chord, Key, Note, Option, Part, Recording
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
     from pretty_midi import PrettyMIDI
 
+    from earwitness.corrections.offers import Offer
     from earwitness.events.listing import FoundEvent
     from earwitness.progress import Report
     from earwitness.structure.listing import Structure
@@ -196,9 +198,34 @@ class Transcription:
         """Give a chord, or the one at a time, another label, such as `Am` or `Eb:min7/b3`."""
         return making.relabel(self, chord, label)
 
+    @property
+    def offers(self) -> "list[Offer]":
+        """The corrections, offered for the bars that repeat theirs. None is made until accepted."""
+        from earwitness.corrections.offers import offers_on  # `why` should not wait for it.
+
+        return offers_on(self.board)
+
+    def accept(self, offer: "Offer | str | int" = "all") -> list[Changes]:
+        """Take up an offer, by itself or its id; all that one correction's number gave; or all."""
+        from earwitness.corrections.offers import accept
+
+        return accept(self, offer)
+
     def undo(self) -> Changes:
         """Take back the latest correction."""
         return making.undo(self)
+
+    @property
+    def options(self) -> dict[str, float]:
+        """The ranges and other options in force, as numbers."""
+        return steering_of(self.board.meta)
+
+    def adjust(self, *, reset: bool = False, **wishes: Unpack[Wishes]) -> Changes:
+        """Change which notes are kept, at once. Other options stay, unless `reset` lifts them."""
+        chosen, before = adjusted(self.board.meta, wishes, reset=reset), Snapshot(self.board)
+        grant(self, chosen)
+        said = " ".join(Option(*each).typed for each in self.options.items()) or "no options"
+        return before.changes(self.board, f"{len(self.board.query(Note))} notes, with {said}")
 
     def relearn(
         self, audio: str | os.PathLike[str] | None = None, *, progress: "bool | Report" = False
@@ -211,8 +238,13 @@ class Transcription:
 
         require_transcribed(self.board.meta)
         before, count = Snapshot(self.board), len(self.corrections)
-        learned = relearn(self, audio, progress)
-        self.board, self._sources = learned.board, learned.sources
+        options = self.options
+        grant(self, {})  # What is learned must not depend on which notes are kept.
+        try:
+            learned = relearn(self, audio, progress)
+            self.board, self._sources = learned.board, learned.sources
+        finally:
+            grant(self, options)
         return before.changes(self.board, f"learned from {count} correction{'s' * (count != 1)}")
 
     def save(

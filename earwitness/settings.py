@@ -34,13 +34,14 @@ def _shipped() -> dict[str, KnowledgeSource]:
     """Those that no profile holds are imported only here."""
     from knowledge_sources.events.knowledge import EVENTS
     from knowledge_sources.patches import PATCHES
+    from knowledge_sources.repeats.paper import CHANNEL_LAYERS
     from knowledge_sources.separation.one_channel import ONE_CHANNEL
     from knowledge_sources.speech.knowledge import SPEECH
     from knowledge_sources.structure.knowledge import WRITTEN_STRUCTURE
 
     every = {each.name: each for name in ("full", "default") for each in PROFILES[name]}
     every |= {each.name: each for each in (*RELEARNING, *EVENTS, *SPEECH, *ONE_CHANNEL)}
-    return every | {each.name: each for each in (cropping, *PATCHES, *WRITTEN_STRUCTURE)}
+    return every | {each.name: each for each in (cropping, *PATCHES, *WRITTEN_STRUCTURE, *CHANNEL_LAYERS)}
 
 
 def choose_sources(

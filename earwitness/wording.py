@@ -11,6 +11,7 @@ from knowledge_sources.units import note_name
 from knowledge_sources.vocabulary import (
     Candidate,
     Case,
+    LeftOut,
     Membership,
     Note,
     Partial,
@@ -115,7 +116,7 @@ def evidence_text(board: Blackboard, why: Explanation, part: Explanation | None 
         if role not in SUPPORTING and not (role == "lost_to" and each.source == PREMISE)
     ]
     lines = tree([*(branch for branch in branches if branch[1]), *others, *_part(part)])
-    return "\n".join([f"{item}  [{item.id}]", _verdict(why), *lines])
+    return "\n".join([f"{item}  [{item.id}]", _verdict(board, why), *lines])
 
 
 def summed(why: Explanation) -> Iterator[str]:
@@ -140,12 +141,14 @@ def hundredths(values: Sequence[float]) -> list[int]:
     return [int(each) for each in shown]
 
 
-def _verdict(why: Explanation) -> str:
+def _verdict(board: Blackboard, why: Explanation) -> str:
     verdict = {
         "accepted": "accepted",
         "replaced": "accepted, and taken up into something larger",
         "rejected": f"rejected: {why.reason}",
     }[why.status]
+    for each in board.citing(why.hypothesis, board.query(LeftOut)):
+        verdict = str(each) if why.status == "replaced" else verdict
     if why.source == PREMISE:
         verdict = "given" if why.status == "accepted" else verdict
     elif not isinstance(why.hypothesis, Note):

@@ -472,6 +472,58 @@ class Ruling(Span):
 
 
 @hypothesis
+class Option(Hypothesis):
+    """The `value` that a person gave for an `option`."""
+
+    option: str
+    value: float
+
+    @property
+    def typed(self) -> str:
+        """As it is given on the command line."""
+        pitched = self.option in ("lowest", "highest")
+        return f"--{self.option} {note_name(int(self.value)) if pitched else f'{self.value:.10g}'}"
+
+    def __str__(self) -> str:
+        return f"your option {self.typed}"
+
+
+@hypothesis
+class Hint(Option):
+    """An option that changes what is heard: `start`, `end`, `tempo` or `tuning`."""
+
+
+@hypothesis
+class Wish(Option):
+    """An option that only changes what is kept: `sensitivity`, or one of the limits in `bars`."""
+
+    def bars(self, start: Any, end: Any, pitch: Any) -> Bools:
+        """Whether each note is past this limit. A note is in the time range that it starts in."""
+        past = {
+            "start": start < self.value,
+            "end": start >= self.value,
+            "lowest": pitch < self.value,
+            "highest": pitch > self.value,
+            "shortest": end - start < self.value - 1e-9,
+        }
+        return np.asarray(past.get(self.option, np.zeros_like(start, bool)))
+
+    def probe(self, at: float | None, **values: Any) -> str | None:
+        barred = at is not None and self.bars(at, np.inf, values.get("pitch", np.nan))
+        return f"{self} rules it out in any case" if barred else None
+
+
+@hypothesis
+class LeftOut(Span):
+    """A stretch outside the time range that is asked for `by` an option."""
+
+    by: str
+
+    def __str__(self) -> str:
+        return f"left out by {self.by}"
+
+
+@hypothesis
 class Lesson(Hypothesis):
     """What corrections taught the judge: the corrected cases, and a weight for likeness to each.
 
@@ -989,13 +1041,13 @@ class SpeechFit(Span):
 
 @hypothesis
 class Presence(Span):
-    """A `sound`, speech or music, is in a tile. `level` is in dB from the whole tile's."""
+    """A `sound`, speech or music, is in a tile, where it would make this `share` of the power."""
 
     sound: str
-    level: float
+    share: float
 
     def __str__(self) -> str:
-        return f"{self.sound}, {_when(self)}, at {self.level:z.0f} dB from the whole"
+        return f"{self.sound}, {_when(self)}, as {self.share:.0%} of the sound"
 
 
 @hypothesis
@@ -1135,7 +1187,7 @@ class ChannelChroma(Span):
 
 @hypothesis
 class Echo(Span):
-    """This `bar` was measured to have the `notes` or the `harmony` of an `other`, as `what` says.
+    """This `bar` was measured to repeat an `other`, in `what`: a register's notes, or the harmony.
 
     The other lasts from `other_start` to `other_end`, and sounds `semitones` higher.
     """
@@ -1154,6 +1206,45 @@ class Echo(Span):
             f"bar {self.bar} repeats the {self.what} of bar {self.other},"
             f" at {self.other_start:.2f} s{moved} ({self.likeness:.0%} alike)"
         )
+
+
+@hypothesis
+class ExpectedNote(Span):
+    """A note that is in doubt or missing here, and was `heard` in so many of its bar's `repeats`."""
+
+    pitch: int
+    heard: int
+    repeats: int
+
+    def __str__(self) -> str:
+        found = f"it is in {self.heard} of its bar's {self.repeats} repeats"
+        return f"{note_name(self.pitch)} expected, {_when(self)}: {found}"
+
+
+@hypothesis
+class ExpectedChord(Span):
+    """The harmony is in doubt here, and its bars' repeats mostly have the chord with this `label`."""
+
+    label: str
+
+    def __str__(self) -> str:
+        return f"{self.label} expected from the repeats, {_when(self)}"
+
+
+@hypothesis
+class EchoedHarmony(Span):
+    """What the chord network hears in the `bars` that repeat a stretch, where `label` leads.
+
+    `shares` is (frames, chords). Each row sums to how much the repeats count beside the frame.
+    """
+
+    bars: tuple[int, ...]
+    label: str
+    shares: Bulk
+
+    def __str__(self) -> str:
+        where = f"bar{'s' * (len(self.bars) > 1)} {', '.join(map(str, self.bars))}"
+        return f"mostly {self.label} where {_when(self)} is repeated, in {where}"
 
 
 TYPES: tuple[type[Hypothesis], ...] = tuple(

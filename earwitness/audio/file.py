@@ -73,7 +73,8 @@ class AudioFile(Audio):
         layout, channels = stream.layout, stream.channels
         self.check_layout(stream.rate, channels)
         self.seconds = float((stream.duration or 0) * (stream.time_base or 0))
-        self.check_length(self.seconds)
+        # Matroska and some others state only the length of the whole file.
+        self.check_length(self.seconds or (container.duration or 0) / av.time_base)
         self.identity()  # After the limits, so that a refusal never waits for the hash.
 
         # Files that were joined end to end can change their rate or channels midway.

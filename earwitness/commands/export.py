@@ -3,12 +3,13 @@
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
 import earwitness
 from earwitness.console import complain, printable, say
-from earwitness.options import DONE, PATH, export_flags, folder_option, format_option
+from earwitness.options import DONE, PATH, export_flags, folder_option, format_option, wish_options
 
 
 @click.command()
@@ -16,8 +17,9 @@ from earwitness.options import DONE, PATH, export_flags, folder_option, format_o
 @folder_option(".")
 @format_option("What to write")
 @export_flags
+@wish_options
 @click.option("--force", is_flag=True, help="Replace files that are in the way.")
-def export(board: Path, folder: Path, formats: Sequence[str], **options: bool) -> int:
+def export(board: Path, folder: Path, formats: Sequence[str], **options: Any) -> int:
     """Write a board's results, with its corrections."""
     with warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("always", earwitness.MissingAudioWarning)

@@ -8,7 +8,8 @@ from blackboard import Blackboard
 from earwitness.errors import CallError
 from knowledge_sources.notes.judge.rulings import last_word
 from knowledge_sources.units import note_name
-from knowledge_sources.vocabulary import Note, Ruling
+from knowledge_sources.vocabulary import Note, Ruling, Wish
+from knowledge_sources.wishes import barred_by
 
 
 class Decision(NamedTuple):
@@ -39,6 +40,7 @@ def doubtful(board: Blackboard, count: int | None) -> list[Decision]:
         raise CallError(f"count must be 0 or more, not {count}")
     notes, rulings = board.query(Note, replaced=True, rejected=True), board.query(Ruling)
     notes = notes[last_word(notes.start, notes.pitch, rulings) < 0]
+    notes = notes[barred_by(board.query(Wish), notes.start, notes.end, notes.pitch) < 0]
     accepted = board.query(Note, replaced=True).rows_of(notes.key) >= 0
     doubt = np.where(accepted, 1 - notes.belief, notes.belief)
     first = np.argsort(-doubt, kind="stable")[:count]

@@ -56,15 +56,15 @@ class SharedBoard:
         with self._turn, locked(self.path):
             self.refresh()
             result = self.result
-            before, lessons = result.corrections, _relearned(result)
+            before, method = result.corrections, _method(result)
             try:
                 yield result
                 if result.corrections != before:
                     write_pending(self.path, result.board.meta, result.corrections)
-                if _relearned(result) != lessons:
+                if _method(result) != method:
                     self._save()
             except BaseException:
-                if (result.corrections, _relearned(result)) != (before, lessons):
+                if (result.corrections, _method(result)) != (before, method):
                     self._open()
                 raise
 
@@ -97,8 +97,9 @@ class SharedBoard:
         return found.st_ino, found.st_mtime_ns, found.st_size
 
 
-def _relearned(result: Transcription) -> int:
-    return int(result.board.meta.get("relearned", 0))
+def _method(result: Transcription) -> object:
+    """What the file of pending corrections cannot record a change of."""
+    return result.board.meta.get("relearned", 0), result.options
 
 
 @contextmanager

@@ -139,7 +139,8 @@ class Separating(Job):
             return digest(method(kind.knowledge(self.request)))
         made = saved_corrections(item.outputs.board, item.meta) if item.meta else []
         lessons = [each.to_dict() for each in made], item.meta.get("relearned", 0)
-        return digest(method(self._transcribing.sources(item)), *lessons)
+        job = self._transcribing
+        return digest(method(job.sources(item)), *lessons, job.steering(item))
 
     def _up_to_date(self, item: Item, kind: type[Separation], stems: Stems) -> Separated | None:
         files = stems.recorded["files"]

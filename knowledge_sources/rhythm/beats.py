@@ -15,9 +15,9 @@ from knowledge_sources.harmony.timeline import joined
 from knowledge_sources.rhythm.accents import CHANGES, LEVELS, harmonic_change
 from knowledge_sources.rhythm.bars import count_beats
 from knowledge_sources.rhythm.network import WEIGHTS, beat_log_odds
-from knowledge_sources.rhythm.pulse import track_pulse
+from knowledge_sources.rhythm.pulse import on_the_click, track_pulse
 from knowledge_sources.units import FPS, Bools, Floats, Ints
-from knowledge_sources.vocabulary import Accents, Beat, Chroma
+from knowledge_sources.vocabulary import Accents, Beat, Chroma, Hint
 
 MEASURES = ("accent", "pulse", "unsteadiness")
 _WORTHWHILE = 0.25  # A beat pays where its probability is this share of the peaks around it.
@@ -64,12 +64,14 @@ def _worth(chance: Floats) -> Floats:
     return np.asarray(np.log((chance / usual + _DOUBT) / _WORTHWHILE))
 
 
-def find_beats(accents: Floats, chroma: Floats | None, model: Model) -> Beats:
+def find_beats(
+    accents: Floats, chroma: Floats | None, model: Model, tempo: float | None = None
+) -> Beats:
     """The beats in (frames, measures) accents, helped by (frames, registers, 12) chroma."""
     beat, downbeat = beat_log_odds(network_inputs(accents, chroma), model).T
     chance = probability(beat)
     sounding = _sounding(accents)
-    frames = track_pulse(_worth(chance) * sounding)  # Silence favours no tempo.
+    frames = track_pulse(_worth(chance) * sounding, tempo=tempo)  # Silence favours no tempo.
     frames = frames[sounding[frames]]
     if len(frames) < 2:
         return Beats(np.zeros(0), np.zeros(0, int), dict.fromkeys(MEASURES, np.zeros(0)))
@@ -80,18 +82,22 @@ def find_beats(accents: Floats, chroma: Floats | None, model: Model) -> Beats:
     swerves = np.pad(np.minimum(swerves, 0.2), 1, "edge") if len(swerves) else np.full(2, 0.2)
     values = log_odds(strength, limit=0.01), log_odds(_neighbourhood(strength), limit=0.01)
     measures = dict(zip(MEASURES, (*values, _neighbourhood(swerves)), strict=True))
-    return Beats(np.round(times, 3), count_beats(np.clip(downbeat[frames], -4, 4)), measures)
+    times = on_the_click(np.round(times, 3), tempo) if tempo else np.round(times, 3)
+    return Beats(times, count_beats(np.clip(downbeat[frames], -4, 4)), measures)
 
 
 @knowledge_source(essential=True)
-def beat_tracking(accents: Window[Accents], chroma: Window[Chroma]) -> Iterator[Claims[Beat]]:
+def beat_tracking(
+    accents: Window[Accents], chroma: Window[Chroma], hints: Window[Hint]
+) -> Iterator[Claims[Beat]]:
     """Follows the pulse through changes of tempo, and counts its beats into bars."""
     model = load_model(WEIGHTS)
     harmony = joined(chroma.start, chroma.strength, CHROMA_RATE) if len(chroma) else None
+    known = list(hints.where(option="tempo"))
     times, numbers, measures = find_beats(
-        joined(accents.start, accents.measures, FPS), harmony, model
+        joined(accents.start, accents.measures, FPS), harmony, model, *(it.value for it in known)
     )
-    evidence = []
+    evidence: list[Hint | Links] = [*known]
     for tiles in (each for each in (accents, chroma) if len(each)):
         holding = np.maximum(tiles.start.searchsorted(times, "right") - 1, 0)
         evidence.append(Links(np.arange(len(times)), tiles[holding]))

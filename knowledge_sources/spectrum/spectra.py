@@ -11,12 +11,13 @@ from knowledge_sources.spectrum.downmix import STANDARD_LEVEL
 from knowledge_sources.spectrum.recording import mixed
 from knowledge_sources.spectrum.stft import LONG, MEDIUM, SHORT, magnitudes
 from knowledge_sources.units import FPS, HOP, RATE, Floats
-from knowledge_sources.vocabulary import CONTEXT, TILE, Downmix, Recording, Spectrum
+from knowledge_sources.vocabulary import CONTEXT, TILE, Downmix, Hint, Recording, Spectrum
+from knowledge_sources.wishes import unheard_because
 
 
 @knowledge_source(tile=TILE, margin=CONTEXT + LONG / 2 / RATE)
 def spectrum(
-    recording: Window[Recording], mix: Window[Downmix], tile: Tile
+    recording: Window[Recording], mix: Window[Downmix], hints: Window[Hint], tile: Tile
 ) -> Iterator[Claim[Spectrum]]:
     """Takes short-time spectra through a long, a medium and a short window."""
     own = recording[tile.owns(recording.start)].first()
@@ -39,8 +40,10 @@ def spectrum(
 
 @spectrum.precondition
 def loudest_first(
-    recording: Window[Recording], mix: Window[Downmix], tile: Tile
+    recording: Window[Recording], mix: Window[Downmix], hints: Window[Hint], tile: Tile
 ) -> float | Decline:
+    if edge := unheard_because(hints, tile.start, tile.end):
+        return Decline(f"{edge} leaves this out")
     own = recording[tile.owns(recording.start)]
     if not len(own):
         return Decline("the recording does not reach here")

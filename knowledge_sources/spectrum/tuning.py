@@ -9,7 +9,7 @@ from knowledge_sources.spectrum.peaks import find_peaks
 from knowledge_sources.spectrum.recording import mixed
 from knowledge_sources.spectrum.stft import LONG, magnitudes
 from knowledge_sources.units import Floats, midi
-from knowledge_sources.vocabulary import Downmix, Recording, Tuning
+from knowledge_sources.vocabulary import Downmix, Hint, Recording, Tuning
 
 _TILES = 8  # The sample is capped, so that an hour costs no more than a minute.
 _STRIDE = 12
@@ -25,8 +25,13 @@ def estimate_tuning(hz: Floats, amplitude: Floats) -> tuple[float, float]:
 
 
 @knowledge_source(essential=True)
-def tuning(recording: Window[Recording], mix: Window[Downmix]) -> Iterator[Claim[Tuning]]:
-    """Finds the tuning from the spectral peaks of a sample of the recording."""
+def tuning(
+    recording: Window[Recording], mix: Window[Downmix], hints: Window[Hint]
+) -> Iterator[Claim[Tuning]]:
+    """Finds the tuning from the spectral peaks of a sample of the recording, unless it is known."""
+    if known := hints.where(option="tuning"):
+        yield Claim(Tuning(round(1200 * np.log2(known.first().value / 440))), because=known.first())
+        return
     sample = recording[np.unique(np.linspace(0, len(recording) - 1, _TILES).astype(int))]
     spectra = [magnitudes(mixed(tile, mix.first()), LONG, step=_STRIDE) for tile in sample]
     _, hz, amplitude = find_peaks(np.concatenate(spectra), 100, 1500, prominence=4)

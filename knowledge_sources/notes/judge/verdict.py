@@ -34,7 +34,9 @@ from knowledge_sources.vocabulary import (
     Testimony,
     Tie,
     Tuning,
+    Wish,
 )
+from knowledge_sources.wishes import barred_by, eased
 
 _HOPELESS = 0.05  # A note this unlikely does not list its partials.
 _UNHEARD_VELOCITY = 64  # For a note that a person added where no partial was tracked.
@@ -68,13 +70,33 @@ class _Hearing:
     docket: Docket
     cases: Window[Case]
     rulings: Window[Ruling]
+    wishes: Window[Wish]
     weighed: Weighed
     terms: dict[str, Floats]
     owned: Ints
 
-    def stands(self, without: str = "") -> Bools:
+    @property
+    def threshold(self) -> Floats:
+        return eased(self.weighed.threshold, self.wishes)
+
+    def belief(self, without: str = "") -> Floats:
         kept = [term for name, term in self.terms.items() if name != without]
-        return probability(np.nansum(kept, axis=0)) >= self.weighed.threshold
+        return probability(np.nansum(kept, axis=0))
+
+    def stands(self, without: str = "") -> Bools:
+        return self.belief(without) >= self.threshold
+
+    def wished(self, end: Floats) -> tuple[Links, Links]:
+        """Links from the owned that stand only through a wish, and from those that fall to one."""
+        docket, owned, wishes = self.docket, self.owned, self.wishes
+        stands, usually = self.stands()[owned], (self.belief() >= self.weighed.threshold)[owned]
+        wish = barred_by(wishes, docket.start[owned], end, docket.pitch[owned])
+        wish[~stands | docket.upheld[owned]] = -1
+        for row in np.flatnonzero(wishes.option == "sensitivity"):
+            wish[(stands != usually) & (wish < 0)] = row
+        helped = np.append(wishes.option == "sensitivity", False)[wish] & stands
+        kept, lost = np.flatnonzero(helped), np.flatnonzero((wish >= 0) & ~helped)
+        return Links(kept, wishes[wish[kept]]), Links(lost, wishes[wish[lost]])
 
     def cite(self, which: Bools, rows: Ints) -> tuple[Links, Links]:
         """Links from `which` of the owned to `rows` of the docket: a case, or a person's note."""
@@ -109,6 +131,7 @@ def _judge(panels: Callable[[], Mapping[str, Panel]]) -> KnowledgeSource:
         ties: Window[Tie],
         tuning: Window[Tuning],
         rulings: Window[Ruling],
+        wishes: Window[Wish],
         tile: Tile,
     ) -> Iterator[Claims[Note]]:
         """Weighs all testimony, settles ghosts, and gives each note its velocity and cents."""
@@ -121,7 +144,8 @@ def _judge(panels: Callable[[], Mapping[str, Panel]]) -> KnowledgeSource:
             docket.fixed,
         )
         owned = np.flatnonzero(tile.owns(docket.start))
-        hearing = _Hearing(docket, cases, rulings, weighed, shown_terms(weighed, docket), owned)
+        terms = shown_terms(weighed, docket)
+        hearing = _Hearing(docket, cases, rulings, wishes, weighed, terms, owned)
         yield _notes(hearing, testimony, partials, ties, tuning.first().cents if tuning else 0.0)
 
     judge.precondition(_has_cases)
@@ -155,9 +179,10 @@ def _notes(
     )
     unheard = upheld & ~series.present.any(axis=1)
     terms = {name: term[owned] for name, term in hearing.terms.items()}
-    hopeful = probability(np.nansum(list(terms.values()), axis=0)) > _HOPELESS
+    hopeful = ((hearing.belief() > _HOPELESS) | hearing.stands())[owned]
     about = case_rows(own, testimony)
     against, lost_to = hearing.rivals()
+    helped, barred = hearing.wished(end)
     return Claims(
         Note,
         start=start,
@@ -166,18 +191,19 @@ def _notes(
         velocity=np.where(unheard, _UNHEARD_VELOCITY, velocity(series, partials.level)),
         cents=np.rint(cents(series, partials.level) + tuning),
         terms=terms,
-        threshold=hearing.weighed.threshold[owned],
+        threshold=hearing.threshold[owned],
         because=(
             Links(heard[about[about >= 0]], testimony[about >= 0]),
             Links(heard[tied.rows], tied.evidence),
             hearing.ruled(docket.upheld),
+            helped,
         ),
         replaces=(
             Links(heard, own),
             series.links(partials, (hopeful | (docket.ruling[owned] >= 0))[:, None]),
         ),
         against=against,
-        lost_to=lost_to,
+        lost_to=(*lost_to, barred),
     )
 
 
