@@ -40,6 +40,11 @@ def transcribed(meta: Mapping[str, Any]) -> bool:
     return not names or not all(analysis_of(name, meta) for name in names)
 
 
+def events_alone(meta: Mapping[str, Any]) -> bool:
+    """Whether the board with this `meta` has sound events, and no notes."""
+    return "events" in meta.get("analyses", ()) and not transcribed(meta)
+
+
 def what_was_done(meta: Mapping[str, Any]) -> str:
     """For a board that was not transcribed: what its recording was, such as `separated`."""
     others = ", ".join(meta.get("analyses", ()))

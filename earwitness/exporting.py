@@ -9,7 +9,7 @@ from typing import Unpack
 
 from blackboard.locking import locked
 from blackboard.storage import read_meta
-from earwitness.aside import require_looked_for, transcribed
+from earwitness.aside import events_alone, require_looked_for, transcribed
 from earwitness.corrections.pending import save_board
 from earwitness.errors import AudioError, MissingAudioWarning
 from earwitness.formats import FORMATS
@@ -43,7 +43,7 @@ def export(
     )
     meta = read_meta(board)
     wished = any(value is not None for value in wishes.values())
-    if "events" in meta.get("analyses", ()) and not transcribed(meta):
+    if events_alone(meta):
         formats = list(dict.fromkeys("events" if key == "csv" else key for key in formats))
     # A board that cannot be changed needs no lock, and keeps no record of what is written.
     changeable = os.access(board.parent, os.W_OK) and os.access(board, os.W_OK)

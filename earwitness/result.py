@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Unpack
 from blackboard import Blackboard, Hypothesis, KnowledgeSource
 from blackboard.atomic import replacing
 from earwitness.account import Account, account_at, account_of, account_of_kind
-from earwitness.aside import require_looked_for, require_transcribed
+from earwitness.aside import events_alone, require_looked_for, require_transcribed
 from earwitness.corrections import making, review
 from earwitness.corrections.naming import Listed
 from earwitness.corrections.pending import latest_corrections, read_pending, save_board
@@ -291,6 +291,8 @@ class Transcription:
         return png(self)
 
     def __repr__(self) -> str:
+        if events_alone(self.board.meta):
+            return f"<Transcription of {self.seconds:.1f} s: {len(self.events)} events>"
         return f"<Transcription of {self.seconds:.1f} s: {len(self.board.query(Note))} notes>"
 
 

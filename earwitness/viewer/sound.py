@@ -12,15 +12,18 @@ from PIL import Image
 
 from blackboard import Blackboard, NotOnBoardError
 from blackboard.bulk import Spill
+from earwitness.aside import events_alone
 from earwitness.audio.file import AudioFile
 from earwitness.errors import AudioError
+from earwitness.events.wide import wide_tiles
 from earwitness.locating import audio_of
+from knowledge_sources.events.erb import WIDE_RATE, Grid, band_centres, erb_spectrogram
 from knowledge_sources.spectrum.downmix import STANDARD_LEVEL
 from knowledge_sources.spectrum.log_frequency import PITCHES, STEPS, log_spectrogram
 from knowledge_sources.spectrum.recording import mixed, recording_tiles
 from knowledge_sources.spectrum.stft import LONG, MEDIUM, magnitudes
-from knowledge_sources.units import HOP, RATE, Floats
-from knowledge_sources.vocabulary import Downmix, Recording, Tuning
+from knowledge_sources.units import FPS, HOP, RATE, Floats, hertz
+from knowledge_sources.vocabulary import Downmix, Recording, Tuning, WideRecording
 
 BANDS = (float(PITCHES[0]) - 0.5 / STEPS, float(PITCHES[-1]) + 0.5 / STEPS)
 """The pitches at the bottom and the top of a spectrogram."""
@@ -29,6 +32,8 @@ _QUIETEST, _LOUDEST = -40, 6  # Decibels from the standard level that are black 
 _TILT = 0.15  # Decibels a semitone, so that high partials show too.
 _BITS_PER_SECOND = 28_000
 _MEMORY = 32 * 2**20
+_WIDE_GRID = Grid(0.01, WIDE_RATE / 2)
+_WIDE_PITCHES = np.arange(36.25, 128, 0.5)
 
 
 def tuning_cents(board: Blackboard) -> float:
@@ -43,10 +48,14 @@ class Sound:
     as is asked for. `AudioError` says why there is none.
     """
 
+    fps, bands = FPS, BANDS
+    _rate = _opus_rate = RATE
+    _kind: type[Recording | WideRecording] = Recording
+
     def __init__(self, board: Blackboard, folder: Path, audio: Path | None = None) -> None:
-        self._tiles = list(board.query(Recording))
+        self._tiles = list(board.query(self._kind))
         self._cents = tuning_cents(board)
-        self._coming: Iterator[Recording] = iter(())
+        self._coming: Iterator[Recording | WideRecording] = iter(())
         self._spill, self._turn = Spill(_MEMORY), threading.Lock()
         if not self._tiles:
             raise AudioError("the board has no recording")
@@ -58,17 +67,18 @@ class Sound:
             file = audio_of(board, folder) if audio is None else AudioFile(audio)
             if file.identity()["hash"] != board.meta["audio"]["hash"]:
                 file.refuse("it is not the audio that this board was made from")
-            self._tiles, self._coming = [], recording_tiles(file.blocks())
+            self._tiles, self._coming = [], self._decoded(file)
 
     def opus(self, tile: int) -> bytes:
         """A tile and the beginning of the next, in an Ogg file."""
         samples = np.clip(self._samples(tile)[None, _MARGIN:], -1, 1)
         frame = av.AudioFrame.from_ndarray(samples, "flt", "mono")
-        frame.rate, frame.pts, frame.time_base = RATE, 0, Fraction(1, RATE)
+        frame.rate, frame.pts, frame.time_base = self._rate, 0, Fraction(1, self._rate)
         file = io.BytesIO()
         with av.open(file, "w", "ogg", container_options={"fflags": "+bitexact"}) as container:
             options = {"b": str(_BITS_PER_SECOND), "compression_level": "3"}
-            stream = container.add_stream("libopus", RATE, options, layout="mono", format="flt")
+            rate = self._opus_rate
+            stream = container.add_stream("libopus", rate, options, layout="mono", format="flt")
             container.mux([*stream.encode(frame), *stream.encode(None)])
         return file.getvalue()
 
@@ -88,6 +98,9 @@ class Sound:
         picture.save(file, "webp", quality=55, method=2)
         return file.getvalue()
 
+    def _decoded(self, file: AudioFile) -> Iterator[Recording | WideRecording]:
+        return recording_tiles(file.blocks())
+
     def _samples(self, tile: int) -> Floats:
         """A tile in one channel, with a margin on each side."""
         silence = np.zeros(_MARGIN, np.float32)
@@ -104,10 +117,35 @@ class Sound:
             return mixed(self._tiles[tile], self._mix) if there else np.zeros(0, np.float32)
 
 
+class WideSound(Sound):
+    """The recording as events are heard: twice as high, and drawn finely enough for bird song."""
+
+    fps, bands = WIDE_RATE // _WIDE_GRID.hop, (36.0, 128.0)
+    _rate, _opus_rate, _kind = WIDE_RATE, 48_000, WideRecording  # Opus has no 32 kHz.
+
+    def levels(self, tile: int) -> Floats:
+        """A tile's ERB spectrogram, from 0 to 1, on a scale of pitch."""
+        margin = _MARGIN // _WIDE_GRID.hop
+        power = erb_spectrogram(self._samples(tile), _WIDE_GRID)[margin:-margin]
+        decibels = 10 * np.log10(power.T / STANDARD_LEVEL**2 + 1e-18)
+        centres, wanted = band_centres(_WIDE_GRID), hertz(_WIDE_PITCHES)
+        spread = np.array([np.interp(wanted, centres, band) for band in np.eye(len(centres))])
+        tilted = spread.T @ decibels + 2 * _TILT * (_WIDE_PITCHES[:, None] - 60)
+        return np.asarray(np.interp(tilted[::-1], (_QUIETEST, _LOUDEST), (0, 1)))
+
+    def _decoded(self, file: AudioFile) -> Iterator[WideRecording]:
+        return wide_tiles(file)
+
+
+def sound_of(board: Blackboard, folder: Path, audio: Path | None = None) -> Sound:
+    """The `Sound` that suits what a board holds."""
+    return (WideSound if events_alone(board.meta) else Sound)(board, folder, audio)
+
+
 def sound_or_notice(board: Blackboard, folder: Path) -> tuple[Sound | None, str]:
     """A board's sound, or else a sentence for the page, which gives away no folder's name."""
     try:
-        return Sound(board, folder), ""
+        return sound_of(board, folder), ""
     except AudioError as error:
         path = str(board.meta.get("audio", {}).get("path"))
         cause = str(error).replace(path, Path(path).name)

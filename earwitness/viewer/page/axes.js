@@ -45,7 +45,7 @@ export function drawGrid(pen, beats) {
 export function drawHertz(pen) {
   Object.assign(pen, { font: font(10.5), textAlign: "right", textBaseline: "middle" });
   pen.fillStyle = colours.muted;
-  for (const hz of [50, 100, 200, 500, 1000, 2000, 5000]) {
+  for (const hz of [50, 100, 200, 500, 1000, 2000, 5000, 10000]) {
     const y = Math.round(yOf(pitchOf(hz)));
     pen.fillText(hz < 1000 ? `${hz} Hz` : `${hz / 1000} kHz`, GUTTER - 9, y);
     pen.fillRect(GUTTER - 5, y, 5, 1);
