@@ -16,5 +16,5 @@ def compass(
     """Reports whether each case is within the instrument's range, by default a guitar's."""
     own = own_cases(cases, tile)
     playable = (lowest <= own.pitch) & (own.pitch <= highest)
-    # Being playable is no news. Outside the range, the odds of a note are 400 times lower.
-    yield testify("compass", own, {"log_odds": np.where(playable, 0.0, -6.0)})
+    # Being playable is no news. Outside the range, the odds of a note are 20,000 times lower.
+    yield testify("compass", own, {"log_odds": np.where(playable, 0.0, -10.0)})

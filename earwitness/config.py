@@ -3,7 +3,7 @@
 import codecs
 import math
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -44,12 +44,18 @@ def decoded(data: bytes, errors: str = "strict") -> str:
     return data.decode("utf-16" if wide else "utf-8-sig", errors)
 
 
+def require_source(name: str, known: Collection[str]) -> None:
+    """Refuse a name that is no knowledge source's."""
+    advice = "`earwitness knowledge` lists them, and a plug-in's needs --plugin"
+    require_known(name, known, "a knowledge source", advice)
+
+
 def check_table(name: str, table: object, known: Mapping[str, KnowledgeSource]) -> None:
     """Refuse what no knowledge source could take, and say where a misplaced setting belongs."""
     if not isinstance(table, Mapping) and name not in known:
         homes = _homes(name, known) or "the name of its knowledge source, such as [peak_tracking]"
         raise CallError(f"{name!r} is outside any table: a setting goes under {homes}")
-    require_known(name, known, "a knowledge source")
+    require_source(name, known)
     for key in table if isinstance(table, Mapping) else ():
         if key not in known[name].signature.settings and (homes := _homes(key, known)):
             raise CallError(f"{key!r} is not a setting of {name}: it goes under {homes}")

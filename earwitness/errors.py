@@ -57,13 +57,13 @@ def blaming(culprit: object, kind: type[EarwitnessError]) -> Iterator[None]:
         raise kind(f"{culprit}: {error.strerror or error}") from error
 
 
-def require_known(name: str, known: Collection[str], what: str) -> None:
-    """Refuse a name that is not `known`, and offer the nearest one that is."""
+def require_known(name: str, known: Collection[str], what: str, listing: str = "") -> None:
+    """Refuse a name that is not `known`. Offer the nearest, or else the `listing`, or them all."""
     if name not in known:
         from difflib import get_close_matches
 
         spelt, wanted = {each.lower(): each for each in known}, str(name).lower()
         nearest = get_close_matches(wanted, spelt, n=1) or [s for s in spelt if wanted in s]
         choices = f"choose from {', '.join(known)}" if known else "there are none"
-        hint = f"did you mean {spelt[nearest[0]]!r}?" if nearest and wanted else choices
+        hint = f"did you mean {spelt[nearest[0]]!r}?" if nearest and wanted else listing or choices
         raise CallError(f"{name!r} is not {what}: {hint}")

@@ -9,7 +9,7 @@ import numpy as np
 
 from blackboard import Blackboard, Hypothesis, KnowledgeSource
 from blackboard.declaration import Declaration
-from earwitness.config import Config, check_table, configured, decoded, tables_of
+from earwitness.config import Config, check_table, configured, decoded, require_source, tables_of
 from earwitness.errors import CallError, ModelError, blaming, require_known
 from earwitness.plugins import Plugins, installed_plugins, plugged_in, require_fitting
 from knowledge_sources.catalogue import PROFILES, RELEARNING
@@ -41,7 +41,9 @@ def _shipped() -> dict[str, KnowledgeSource]:
 
     every = {each.name: each for name in ("full", "default") for each in PROFILES[name]}
     every |= {each.name: each for each in (*RELEARNING, *EVENTS, *SPEECH, *ONE_CHANNEL)}
-    return every | {each.name: each for each in (cropping, *PATCHES, *WRITTEN_STRUCTURE, *CHANNEL_LAYERS)}
+    return every | {
+        each.name: each for each in (cropping, *PATCHES, *WRITTEN_STRUCTURE, *CHANNEL_LAYERS)
+    }
 
 
 def choose_sources(
@@ -70,7 +72,7 @@ def choose_sources(
     known = {source.name: source for source in (*PROFILES["full"], *sources)}
     for name in left_out:
         if name not in known:
-            require_known(name, [*_shipped() | known | installed_plugins()], "a knowledge source")
+            require_source(name, [*_shipped(), *known, *installed_plugins()])
     with tables_of(config) as tables:
         for name, table in tables.items():
             if name not in left_out:

@@ -33,7 +33,8 @@ def fit_witness(witness: str, examples: Iterable[tuple[Notes, Notes]]) -> Weight
     that `evaluate` takes. The judge's own log-odds are held fixed, so a measure earns weight only
     for what the other witnesses missed.
     """
-    trials, heard = [], set()
+    trials: list[Trial] = []
+    heard: set[str] = set()
     for given, truth in examples:
         if not isinstance(result := opened(given), Transcription):
             raise CallError("each example is a result or a saved board, and then its true notes")
@@ -46,7 +47,8 @@ def fit_witness(witness: str, examples: Iterable[tuple[Notes, Notes]]) -> Weight
 
 def trial_of(witness: str, board: Blackboard, truth: Floats) -> Trial:
     """How the judge and a witness fare against rows of true onset, offset and pitch."""
-    cases, *said = (board.query(kind, replaced=True) for kind in (Case, Testimony, Candidate))
+    cases = board.query(Case, replaced=True)
+    said = board.query(Testimony, replaced=True), board.query(Candidate, replaced=True)
     others = gather_measures(cases, *said)
     own = {
         name.removeprefix(f"{witness}."): others.pop(name)

@@ -34,7 +34,7 @@ def relearn(
         with working_on("relearning", progress) as report:
             fire_all(old, learned.sources, jobs, report)
     else:
-        heard, board = _audio(old, audio), _unrepeatable(old, result.sources)
+        heard, board = _audio(old, audio), unrepeatable(old, result.sources)
         hinted(result.options, board)
         learned = taught(heard, result.sources, result.corrections, jobs, progress, board)
         board.meta = old.meta | {name: board.meta[name] for name in ("versions", "audio")}
@@ -65,7 +65,7 @@ def _with_learners(sources: Sequence[KnowledgeSource]) -> list[KnowledgeSource]:
     return [*sources, *(source for source in RELEARNING if source.name not in names)]
 
 
-def _unrepeatable(old: Blackboard, sources: Sequence[KnowledgeSource]) -> Blackboard:
+def unrepeatable(old: Blackboard, sources: Sequence[KnowledgeSource]) -> Blackboard:
     """A new board, with the claims of the knowledge sources that are not at hand to fire again."""
     absent = old.declarations.keys() - {source.name for source in sources}
     return with_claims_of(old, {name for name in absent if not analysis_of(name, old.meta)})

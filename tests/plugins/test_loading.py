@@ -13,7 +13,7 @@ import earwitness
 from earwitness.viewer.content import Content
 
 HIGH = "--plugin compass.py --config high.toml"
-TERM = r"-6\.00  compass +whether it is within the instrument's range"
+TERM = r"-10\.00  compass +whether it is within the instrument's range"
 HEAD = """from collections.abc import Iterator
 from blackboard import *
 from knowledge_sources.notes.testimony import testify
@@ -47,7 +47,7 @@ def test_a_board_explains_views_and_traces_without_its_plugins(run):
     saved = earwitness.load("tune.board")
     content, low = Content(saved, None, ""), saved.why(at=0.3, pitch="C4").explanation.hypothesis
     assert [each["label"] for each in rows(data(content, "outline")["kinds"]["Leap"])] == ["3"]
-    assert data(content, "evidence/0")["reasons"][low.id]["hundredths"]["compass"] == -600
+    assert data(content, "evidence/0")["reasons"][low.id]["hundredths"]["compass"] == -1000
 
 
 @pytest.mark.parametrize(
@@ -76,11 +76,20 @@ def test_the_live_tracer_stops_at_a_plugin(run):
     assert "compass" in tracer.do("continue")
 
 
+def test_the_tracer_shows_a_saved_board_without_a_plugins_claims(run):
+    run(f"transcribe tune.wav --plugin leaps.py {HIGH}")
+    tracer = earwitness.trace("tune.board")
+    assert "saved claims stay: compass, leaps" in tracer.do("off compass")
+    assert "accepted" in tracer.do("why C4 at 0.3")
+    tracer.do("on")
+    assert re.search(TERM, tracer.do("why C4 at 0.3"))
+
+
 def test_a_change_to_a_plugin_or_its_absence_means_a_new_analysis(run):
     command, plugin = "transcribe tune.wav --format csv", Path("compass.py")
     run(f"{command} {HIGH}")
     assert "up to date" in run(f"{command} {HIGH} --plugin ./compass.py")[1]
-    plugin.write_text(plugin.read_text().replace("0.0, -6.0", "-9.0, 0.0"))
+    plugin.write_text(plugin.read_text().replace("0.0, -10.0", "-20.0, 0.0"))
     run(f"{command} {HIGH}")
     assert csv_pitches("tune.notes.csv") == PITCHES[:1]
     run(command)

@@ -48,8 +48,10 @@ def test_fitted_weights_move_belief_towards_the_truth(tmp_path):
     def measures(cases):
         return {"low": cases.pitch == PITCHES[0]}
 
-    heard_with(measures).save(tmp_path / "a.board")
-    weights = earwitness.fit_witness("mine", [(tmp_path / "a.board", TUNE[1:])] * 10)
+    before = heard_with(measures)
+    before.save(tmp_path / "a.board")
+    examples = [(each, TUNE[1:]) for each in (tmp_path / "a.board", *[before] * 30)]
+    weights = earwitness.fit_witness("mine", examples)
     after = heard_with(measures, weights)
     assert [note.pitch for note in after.notes] == PITCHES[1:]
     expected = weights.prior + weights.weights["low"]

@@ -8,9 +8,11 @@ from earwitness.audio.file import AudioFile
 from earwitness.provenance import record_origin
 
 
-def premises(audio: AudioFile, sources: Sequence[KnowledgeSource]) -> Blackboard:
-    """A board with the recording on it, and nothing reasoned yet."""
-    board = Blackboard()
+def premises(
+    audio: AudioFile, sources: Sequence[KnowledgeSource], board: Blackboard | None = None
+) -> Blackboard:
+    """A board, by default a new one, with the recording on it and nothing reasoned from it."""
+    board = board or Blackboard()
     with working_on(audio.name, progress=False) as report:
         post_recording(board, audio, report)
     record_origin(board, audio, sources)

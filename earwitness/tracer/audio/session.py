@@ -7,6 +7,7 @@ from pathlib import Path
 from blackboard import Blackboard, Hypothesis, KnowledgeSource, NotOnBoardError
 from earwitness.aside import analysis_of, require_transcribed, transcribed, what_was_done
 from earwitness.corrections.reasoning import post_corrections, post_wishes
+from earwitness.corrections.relearning import unrepeatable
 from earwitness.errors import AudioError, CallError
 from earwitness.locating import audio_of
 from earwitness.provenance import method
@@ -103,7 +104,8 @@ class AudioSession(Session):
         require_transcribed(self.main.board.meta)
         old = Transcription(self.main.board, self.sources)
         audio = audio_of(old.board, self.opened.parent)
-        caveats, board = list(self._caveats(old.sources)), premises(audio, old.sources)
+        caveats = list(self._caveats(old.sources))
+        board = premises(audio, old.sources, unrepeatable(old.board, old.sources))
         if old.corrections:
             post_corrections(board, old.corrections)
         post_wishes(hinted(old.options, board), wishes_in(old.options))
@@ -114,7 +116,7 @@ class AudioSession(Session):
         board = self.main.board
         recorded = {name for name in board.declarations if not analysis_of(name, board.meta)}
         if absent := sorted(recorded - {source.name for source in sources}):
-            yield f"These cannot fire, being plug-ins or not in this release: {', '.join(absent)}."
+            yield f"These are not at hand to fire, so their saved claims stay: {', '.join(absent)}."
         if board.meta.get("versions") != method([])["versions"]:
             yield "The code or the models have changed since then, so the results may differ."
 
