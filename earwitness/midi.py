@@ -4,10 +4,11 @@ The bytes are put together here, because importing any MIDI library takes longer
 """
 
 import struct
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -29,6 +30,7 @@ _MOST_TICKS = 9_000_000  # pretty_midi takes a file with ten million to be corru
 _NOTE_OFF, _NOTE_ON, _CONTROL, _PROGRAM, _BEND = 0x80, 0x90, 0xB0, 0xC0, 0xE0
 _NAME, _END, _TEMPO, _METRE, _KEY = 0x03, 0x2F, 0x51, 0x58, 0x59
 _SUSTAIN = 64
+_CHANGE = 60  # Ticks for which the pedal stays up, or else the dampers would stop nothing.
 # The order of events on one tick: a note ends, and its bend and pedal, before the next begins.
 _SETTING, _ENDING, _RESTORING, _PREPARING, _STARTING = range(5)
 
@@ -86,7 +88,7 @@ def midi_bytes(
                 events[channel] += _bending(channel, start, end, curve)
         for channel, own in events.items():
             own[:0] = _setup(channel, programs.get(name), bends is not None)
-            own += _pedalling(channel, presses, sounding[channel])
+            own += _pedalling(channel, presses, sounding[channel]) if presses else ()
         together = [[event for own in events.values() for event in own]]
         for own in together if bends is None else events.values():
             tracks.append(_track(name or "notes", own))
@@ -129,13 +131,14 @@ def _bending(channel: int, start: int, end: int, cents: Floats) -> Iterator[_Eve
 def _pedalling(
     channel: int, presses: Iterable[list[int]], notes: Sequence[tuple[int, int, int]]
 ) -> Iterator[_Event]:
-    """The presses, each cut short where it would keep a note sounding past its end."""
+    """The longest stretch of each press in which it keeps no note sounding past its end."""
     struck = {(start, pitch) for start, _, pitch in notes}
     ends, lifted = sorted(end for _, end, pitch in notes if (end, pitch) not in struck), 0
     for down, up in presses:
         down = max(down, lifted)
-        following = bisect_right(ends, down)
-        if down < (up := min([up, *ends[following : following + 1]])):
+        edges = [down, *ends[bisect_right(ends, down) : bisect_left(ends, up)], up]
+        down, up = max(pairwise(edges), key=lambda stretch: stretch[1] - stretch[0])
+        if (down := down + _CHANGE) < up:
             yield down, _PREPARING, bytes((_CONTROL | channel, _SUSTAIN, 127))
             yield (lifted := up), _RESTORING, bytes((_CONTROL | channel, _SUSTAIN, 0))
 

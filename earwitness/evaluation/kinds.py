@@ -9,7 +9,7 @@ from earwitness.evaluation.matching import ONSET_TOLERANCE
 from knowledge_sources.units import Bools, Floats, Ints
 
 EXTRA = ("early", "late", "semitone", "split", "octave ghost", "other extra")
-"""The kinds of estimated note that is not in the reference, in the order in which they are tried."""
+"""The kinds of estimated note that is not in the reference, in the order that they are tried."""
 MISSED = ("mistimed", "mispitched", "merged", "octave above", "inner voice", "other missed")
 """The same, for true notes that are not in the estimate."""
 ENDS = ("too short", "too long")

@@ -91,7 +91,8 @@ class Evaluation:
         """The `errors`, chosen as for `to_dict`, and then the totals."""
         listed = "\n".join(map(str, self._mistakes(errors)))
         lines = [
-            f"{self.reference_notes} notes in the reference, {self.estimated_notes} in the estimate",
+            f"notes: {self.reference_notes} in the reference, "
+            f"{self.estimated_notes} in the estimate",
             "             precision  recall      F  right",
         ]
         for name, it in ("onset", self.onset), ("with offset", self.with_offset):

@@ -13,9 +13,9 @@ from knowledge_sources.units import Floats
 
 SLACK = 0.015
 """The seconds by which a beat may move, so that the tracker's jitter is not written as tempo."""
-_AT_ONCE = 0.025  # A first beat that comes within these seconds is put at time 0.
+_AT_ONCE = 0.035  # A first beat that comes within these seconds is put at time 0.
 _GAP = 1.6  # A wait of this many beats is a silence, through which the count carries on.
-_SLOWEST = 3.0  # Seconds. A longer beat would make MIDI's ticks too coarse.
+_SLOWEST = 2.4  # Seconds. A longer beat would make MIDI's ticks too coarse.
 
 
 class Bar(NamedTuple):
@@ -64,8 +64,9 @@ def grid_of(times: Sequence[float], numbers: Sequence[int]) -> Grid:
         return STEADY
     waits = [b - a for (a, _), (b, _) in pairwise(beats)]
     first, period = beats[0][0], min(median(waits[:5]), _SLOWEST)
-    # The audio seldom starts on a beat. A scrap of a bar takes up the difference.
-    lead = max(round(first / period * 8) / 8, 1 / 16) if _AT_ONCE < first < 0.75 * period else 0.0
+    # The audio seldom starts on a beat. A scrap of a bar takes up the difference, in
+    # sixteenth notes, as some DAWs have no finer time signature.
+    lead = max(round(first / period * 4), 1) / 4 if _AT_ONCE < first < 0.75 * period else 0.0
     positions = [lead or float(round(first / period))]
     for row, wait in enumerate(waits):
         usual = min(median(waits[max(row - 3, 0) : row + 4]), _SLOWEST / _GAP)

@@ -2,11 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from blackboard import Blackboard
 from earwitness.exports.grid import STEADY, Grid, grid_of
 from earwitness.midi import midi_bytes
 from knowledge_sources.units import Floats
-from knowledge_sources.vocabulary import Beat, Pedal
+from knowledge_sources.vocabulary import Beat, Key, Pedal
 
 if TYPE_CHECKING:
     from earwitness.result import TranscribedNote, Transcription
@@ -43,11 +45,19 @@ def curves_of(result: "Transcription", pitch_bends: bool) -> dict[str, Floats] |
 
 def midi_of(result: "Transcription", quantize: bool = False, pitch_bends: bool = False) -> bytes:
     """A result as a MIDI file."""
+    notes = notes_of(result, quantize)
     return midi_bytes(
-        notes_of(result, quantize),
+        notes,
         result.parts,
         grid=beat_grid(result.board, 0.0 if quantize else DOUBTFUL),
-        keys=result.keys,
+        keys=result.keys or [_unheard_key(notes)],
         pedals=list(result.board.query(Pedal)),
         bends=curves_of(result, pitch_bends),
     )
+
+
+def _unheard_key(notes: list["TranscribedNote"]) -> Key:
+    """Keys are heard in chords, so a tune alone may have none."""
+    from earwitness.notation.spelling import key_of_notes
+
+    return key_of_notes(np.array([note.pitch for note in notes], int))

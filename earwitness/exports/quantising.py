@@ -7,16 +7,18 @@ import numpy as np
 
 from earwitness.exports.grid import Grid
 from knowledge_sources.harmony.timeline import steadiest_path
-from knowledge_sources.units import Floats, Ints
+from knowledge_sources.units import Bools, Floats, Ints
 
 if TYPE_CHECKING:
     from earwitness.result import TranscribedNote
 
 STEPS = 24
 """The steps in a beat, of which every division takes a whole number."""
-_COSTS = {2: 0.0, 4: 1.3, 8: 6.0, 3: 1.6, 6: 5.0}  # What a beat pays to be divided so finely.
-_CHANGE = 1.5  # What it costs to go between twos and threes.
-_SPREAD = 0.03, 0.1  # Seconds by which players miss the grid: at least, and at most.
+_COSTS = {2: 0.0, 4: 2.6, 8: 7.5, 3: 2.2, 6: 5.0}  # What a beat pays to be divided so finely.
+_CHANGE = 2.2  # What it costs to go between twos and threes.
+_SYNCOPE = 1.6  # What a chord pays for a fine division that leads to nothing.
+_MERGE = 3.0  # What it costs to give one place to two chords.
+_SPREAD = 0.022, 0.1  # Seconds by which players miss the grid: at least, and at most.
 _FINEST = 0.06  # Seconds. Notes that are closer than this are a chord.
 _NEAR = 0.075  # Seconds within which notes show where a beat really fell.
 
@@ -71,7 +73,9 @@ def _divisions(starts: Floats, periods: Floats) -> Ints:
         slot = np.rint(starts * division)
         missed = (starts - slot / division) * periods[beat] / spread
         merged = apart & (np.diff(slot, prepend=-1) == 0)
-        misfit = np.bincount(beat, share * missed**2 / 2 + 3 * merged, len(periods))
+        stranded = _stranded(slot[apart].astype(int) * (STEPS // division))[chord]
+        each = share * (missed**2 / 2 + _SYNCOPE * stranded) + _MERGE * merged
+        misfit = np.bincount(beat, each, len(periods))
         crowded = (periods / division < _FINEST) & (division > 2)
         costs.append(np.where(crowded, np.inf, misfit + cost))
     choices, table = np.array(list(_COSTS)), np.array(costs).T
@@ -85,6 +89,12 @@ def _divisions(starts: Floats, periods: Floats) -> Ints:
     return np.asarray(choices[np.where(triple == threes[:, None], table, np.inf).argmin(axis=1)])
 
 
+def _stranded(steps: Ints) -> Bools:
+    """Which chords are on a fine division, with nothing on the next one."""
+    size = np.gcd(steps, STEPS)
+    return np.asarray((size < STEPS // 2) & (np.diff(steps, append=steps[-1:]) > size))
+
+
 def _spread(chords: Floats, periods: Floats) -> Floats:
     """How far each chord may be off the grid: further in slow passages, if the playing is loose."""
     if not len(chords):
@@ -92,7 +102,7 @@ def _spread(chords: Floats, periods: Floats) -> Floats:
     astray = np.min([np.abs(chords - np.rint(chords * n) / n) for n in (3, 4)], axis=0) * periods
     waits = np.diff(chords, prepend=-np.inf, append=np.inf)
     room = np.minimum(waits[:-1], waits[1:]) * periods
-    return np.asarray(np.clip(np.minimum(room / 4, 4 * np.percentile(astray, 80)), *_SPREAD))
+    return np.asarray(np.clip(np.minimum(room / 3, 2 * np.percentile(astray, 80)), *_SPREAD))
 
 
 def quantised(notes: Sequence["TranscribedNote"], grid: Grid) -> list["TranscribedNote"]:

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -62,14 +61,18 @@ def musicxml_bytes(score: Score) -> bytes:
         kind = stream.PartStaff if len(player.staves) > 1 else stream.Part
         staves = [kind() for _ in player.staves]
         for row, (written, staff) in enumerate(zip(staves, player.staves, strict=True)):
-            written.insert(0, _instrument(player, number))
-            written.append(list(_measures(score, staff, 1 + 4 * row, top=not (number or row))))
+            written.insert(0, _instrument(player, number, abbreviated=len(score.players) > 1))
+            written.append(list(_measures(score, staff, 1 + 4 * row)))
             stream.makeNotation.makeAccidentalsInMeasureStream(
                 written, cautionaryPitchClass=False, cautionaryNotImmediateRepeat=False
             )
             whole.insert(0, written)
         if len(staves) > 1:
             whole.insert(0, layout.StaffGroup(staves, symbol="brace", barTogether=True))
+    every = list(whole.parts)
+    if len(every) == len(score.players) > 1:  # A keyboard stands outside any bracket.
+        whole.insert(0, layout.StaffGroup(every, symbol="bracket", barTogether=False))
+    _mark(score, every[0])  # Last, or chord symbols would be given natural signs.
     exporter = ScoreExporter(whole, makeNotation=False)
     root = exporter.parse()
     for tag in _UNWANTED:
@@ -78,23 +81,23 @@ def musicxml_bytes(score: Score) -> bytes:
     return bytes(exporter.asBytes())
 
 
-def _instrument(player: Player, number: int) -> Any:
+def _instrument(player: Player, number: int, *, abbreviated: bool) -> Any:
     made = instrument.Instrument(printable(player.name))
     made.partId, made.instrumentId = f"P{number + 1}", f"I{number + 1}"
     made.partName, made.midiProgram = made.instrumentName, player.program
+    made.partAbbreviation = made.instrumentName if abbreviated else None
     made.midiChannel = CHANNELS[number % len(CHANNELS)]
     return made
 
 
-def _measures(score: Score, staff: Staff, first_voice: int, *, top: bool) -> Iterator[Any]:
-    """A staff's bars. The `top` one carries the chord symbols and tempos."""
+def _measures(score: Score, staff: Staff, first_voice: int) -> Iterator[Any]:
     writer = _Writer(score, staff, first_voice)
     pickup = score.metres[0] * STEPS - (score.lines[1] - score.lines[0])
     for row, beats in enumerate(score.metres):
         measure = stream.Measure(number=row + (not pickup))
         signature = f"{3 * beats}/8" if score.compound else f"{beats}/4"
         if pickup and not row:
-            measure.paddingLeft = writer.quarters(pickup)
+            measure.paddingLeft = score.quarters(pickup)
             measure.showNumber = stream.enums.ShowNumber.NEVER
         if not row or beats != score.metres[row - 1]:
             measure.timeSignature = meter.TimeSignature(signature)
@@ -105,11 +108,24 @@ def _measures(score: Score, staff: Staff, first_voice: int, *, top: bool) -> Ite
             sign, line, octaves, _ = staff.clefs[row]
             measure.clef = clef.clefFromString(f"{sign}{line}", octaves)
         writer.fill(measure, row, _beaming(signature))
-        if top:
-            writer.mark(measure, row)
         if row == len(score.metres) - 1:
             measure.rightBarline = bar.Barline("final")
         yield measure
+
+
+def _mark(score: Score, staff: Any) -> None:
+    """Put the tempos and the chord symbols over a staff."""
+    measures, shown = list(staff.getElementsByClass(stream.Measure)), None
+    for start, number in score.tempos.items():
+        mark = tempo.MetronomeMark(number=number, referent=duration.Duration(score.quarters(STEPS)))
+        mark.placement = "above"
+        for measure in measures[bisect_left(score.lines, start) :][:1]:
+            measure.insert(0, mark)
+    for start, symbol in sorted(score.chords.items()):
+        if symbol and symbol != shown:
+            row, shown = bisect_right(score.lines, start) - 1, symbol
+            offset = score.quarters(start - score.lines[row])
+            measures[row].insert(offset, _symbol(symbol, score.keys[row]))
 
 
 @cache
@@ -140,10 +156,6 @@ class _Writer:
         self._changes = sorted(score.chords)
         main = staff.voices.main
         self._following = {a.start: b.pitches for a, b in pairwise(main)}
-        self._shown: Symbol | None = None
-
-    def quarters(self, steps: int) -> Fraction:
-        return Fraction(steps * (3 if self._score.compound else 2), 2 * STEPS)
 
     def fill(self, measure: Any, row: int, beaming: Any) -> None:
         score, side = self._score, self._voices.sides.get(row, 0)
@@ -156,33 +168,23 @@ class _Writer:
             if own or opening < start:
                 written = [self._written(value, stem) for value in values]
             else:
-                written = [note.Rest(quarterLength=self.quarters(end - start), fullMeasure=True)]
+                written = [note.Rest(quarterLength=score.quarters(end - start), fullMeasure=True)]
             for rest in (each for each in written if each.isRest and side):
                 rest.stepShift = 4 * stem
                 rest.style.hideObjectOnPrint = stacks is self._voices.held or not own
-            voice.append(written)
             if any(value.length < STEPS and value.pitches for value in values):
                 beams = beaming.getBeams(written, measureStartOffset=measure.paddingLeft)
                 for each, beam in zip(written, beams, strict=True):
                     if beam is not None:
                         each.beams = beam
+            for value, each in zip(values, written, strict=False):
+                voice.append([*self._graces(value), each])
             measure.insert(0, voice)
 
-    def mark(self, measure: Any, row: int) -> None:
-        score = self._score
-        start, end = score.lines[row : row + 2]
-        if start in score.tempos:
-            beat = duration.Duration(self.quarters(STEPS))
-            mark = tempo.MetronomeMark(number=score.tempos[start], referent=beat)
-            mark.placement = "above"
-            measure.insert(0, mark)
-        for at in range(start, end, STEPS):
-            if (symbol := score.chords.get(at)) and symbol != self._shown:
-                measure.insert(self.quarters(at - start), _symbol(symbol, score.keys[row]))
-                self._shown = symbol
-
     def _written(self, value: Value, stem: int) -> Any:
-        length = duration.Duration(self.quarters(value.length) * Fraction(2 + value.triplet, 2))
+        length = duration.Duration(
+            self._score.quarters(value.length + value.triplet * value.length // 2)
+        )
         if value.triplet:
             tuplet = duration.Tuplet(3, 2, "eighth")
             opens, closes = value.start % STEPS == 0, (value.start + value.length) % STEPS == 0
@@ -190,12 +192,7 @@ class _Writer:
             length.appendTuplet(tuplet)
         if not value.pitches:
             return note.Rest(duration=length, fullMeasure=False)
-        score = self._score
-        tonality = score.keys[bisect_right(score.lines, value.struck) - 1]
-        change = bisect_right(self._changes, value.struck) - 1
-        sounding = score.chords[self._changes[change]] if change >= 0 else None
-        following = self._following.get(value.struck, ())
-        pitches = [_pitch(spelt(p, tonality, sounding, following), p) for p in value.pitches]
+        pitches = self._spelt(value.pitches, value.struck, self._following.get(value.struck, ()))
         single = len(pitches) == 1
         made = (
             note.Note(pitches[0], duration=length)
@@ -207,6 +204,18 @@ class _Writer:
         if stem:
             made.stemDirection = "up" if stem > 0 else "down"
         return made
+
+    def _graces(self, value: Value) -> list[Any]:
+        leading = self._voices.graces.get(value.start, ()) if value.pitches else ()
+        pitches = self._spelt(leading, value.start, value.pitches)
+        return [note.Note(each, type="eighth").getGrace() for each in pitches]
+
+    def _spelt(self, pitches: Sequence[int], step: int, following: Sequence[int]) -> list[Any]:
+        score = self._score
+        tonality = score.keys[bisect_right(score.lines, step) - 1]
+        change = bisect_right(self._changes, step) - 1
+        sounding = score.chords[self._changes[change]] if change >= 0 else None
+        return [_pitch(spelt(each, tonality, sounding, following), each) for each in pitches]
 
 
 def _symbol(symbol: Symbol, tonality: Key) -> Any:

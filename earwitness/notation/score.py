@@ -2,6 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from fractions import Fraction
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -13,7 +15,7 @@ from earwitness.exports.titles import title_of
 from earwitness.notation.clefs import BASS, TREBLE, Clef, clefs_by_bar, usual_clefs
 from earwitness.notation.hands import right_hand
 from earwitness.notation.spelling import key_of_notes
-from earwitness.notation.voices import Voices, voices_of
+from earwitness.notation.voices import Voices, passed_over, voices_of
 from knowledge_sources.harmony.symbols import Symbol
 from knowledge_sources.units import Floats, Ints
 from knowledge_sources.vocabulary import Chord, Key, Metre, Part
@@ -57,6 +59,10 @@ class Score(NamedTuple):
     tempos: dict[int, int]
     players: list[Player]
 
+    def quarters(self, steps: int) -> Fraction:
+        """Steps as quarter notes. A `compound` beat is a dotted one."""
+        return Fraction(steps * (3 if self.compound else 2), 2 * STEPS)
+
 
 def score_of(result: "Transcription") -> Score:
     """The score of a result's notes, on its beats."""
@@ -78,17 +84,23 @@ def score_of(result: "Transcription") -> Score:
     # The last chord's ring is not worth more than a beat of a new bar.
     last = max((int(snapped.end.max(initial=0)) - STEPS for *_, snapped in staves), default=0)
     first = int(starts.min()) if len(notes) else STEPS
-    lines, metres = _bar_lines(grid, first, max(last, int(starts.max(initial=first)) + 1))
+    last = max(last, int(starts.max(initial=first)) + 1)
+    in_threes = any(snapped.divisions[first // STEPS] % 3 == 0 for *_, snapped in staves)
+    offbeat = np.unique(starts[starts % STEPS > 0])
+    lilting = len(offbeat) > 0 and np.mean(offbeat % 3 > 0) > 0.7
+    lines, metres = _bar_lines(grid, first, last, STEPS if in_threes or lilting else STEPS // 2)
     bars = np.searchsorted(lines, starts, "right") - 1
 
     players: dict[str, Player] = {}
     for name, rows, clefs, snapped in staves:
         part = parts.get(name)
-        voices = voices_of(snapped, pitches[rows], lines, single=bool(part and part.line))
+        single = bool(part and part.line)
+        graces = passed_over(snapped.start, onsets[rows], offsets[rows], pitches[rows]) & single
+        voices = voices_of(snapped, pitches[rows], graces, lines, single=single)
         staff = Staff(voices, clefs_by_bar(bars[rows], pitches[rows], len(metres), clefs))
         player = Player(str(name) or "notes", part.program if part else 0, [])
         players.setdefault(name, player).staves.append(staff)
-    silent = Player("notes", 0, [Staff(Voices([], [], {}), [TREBLE] * len(metres))])
+    silent = Player("notes", 0, [Staff(Voices([], [], {}, {}), [TREBLE] * len(metres))])
 
     def step(seconds: float) -> float:
         return float(np.interp(seconds, beats, np.arange(len(beats)))) * STEPS
@@ -110,8 +122,7 @@ def score_of(result: "Transcription") -> Score:
         if changed or not number:
             tempos[lines[bar(metre.start) if number else 0]] = round(metre.tempo)
     keys = _keys({bar(key.start): key for key in result.keys}, bars, pitches, len(metres))
-    offbeat = np.unique(starts[starts % STEPS > 0])
-    compound = len(offbeat) >= len(metres) and np.mean(offbeat % 3 > 0) > 0.7
+    compound = lilting and len(offbeat) >= len(metres)
     about = title_of(result.board), lines, metres, bool(compound), keys, chords, tempos
     return Score(*about, list(players.values()) or [silent])
 
@@ -136,8 +147,11 @@ def _staves(
     yield rows[~right], (BASS, TREBLE)
 
 
-def _bar_lines(grid: Grid, first: int, last: int) -> tuple[list[int], list[int]]:
-    """The bar lines around two steps, and each bar's beats. Silence before a pickup is left out."""
+def _bar_lines(grid: Grid, first: int, last: int, upbeat: int) -> tuple[list[int], list[int]]:
+    """The bar lines around two steps, and each bar's beats.
+
+    Silence before a pickup is left out, in whole beats, or before a short one in `upbeat` steps.
+    """
     whole = [bar for bar in grid.bars if bar.length >= 1]
     if len(whole) > 1 and whole[0].length < whole[1].length:
         del whole[0]
@@ -147,9 +161,13 @@ def _bar_lines(grid: Grid, first: int, last: int) -> tuple[list[int], list[int]]
     while lines[-1] < last:
         lines.append(lines[-1] + round(whole[-1].length) * STEPS)
     lines = lines[bisect_right(lines, first) - 1 : bisect_right(lines, last - 1) + 1]
+    # An odd beat reads better as part of the bar before it.
+    odd = {a for a, b in pairwise(lines[1:]) if b - a == STEPS}
+    lines = [line for line in lines if line not in odd]
     metres = (np.diff(lines) // STEPS).tolist()
     if len(metres) > 1:
-        lines[0] = first // STEPS * STEPS
+        upbeat = upbeat if lines[1] - first <= 2 * STEPS else STEPS
+        lines[0] = first // upbeat * upbeat
         metres[0] = metres[1] if lines[1] - lines[0] < metres[1] * STEPS else metres[0]
     return lines, metres
 
@@ -161,7 +179,7 @@ def _keys(heard: dict[int, Key], bars: Ints, pitches: Ints, count: int) -> list[
     lasting = [
         start for start in starts if lengths[start] >= min(_SHORTEST_KEY, max(lengths.values()))
     ]
-    chosen = [heard[start] for start in lasting] or [Key(0.0, 0.0, 0, "major")]
+    chosen: list[Key | None] = [heard[start] for start in lasting] or [None]
     keys: list[Key] = []
     for key, stop in zip(chosen, [*lasting[1:], count], strict=True):
         own = pitches[(bars >= len(keys)) & (bars < stop)]

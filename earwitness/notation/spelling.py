@@ -11,8 +11,9 @@ from knowledge_sources.harmony.symbols import INTERVALS, Symbol
 from knowledge_sources.units import Ints
 from knowledge_sources.vocabulary import Key
 
-_FLATTEST, _SHARPEST = -8, 12  # F flat and B sharp: there are no double accidentals.
+_FLATTEST, _SHARPEST = -8, 12  # F flat and B sharp. Only a leading note goes further.
 _G_FLAT = -6
+_LEADING_NOTE = 8  # A minor key's, in places from its signature.
 _FROM_ROOT = {0: 0, 2: 2, 3: -3, 4: 4, 5: -1, 6: -6, 7: 1, 8: 8, 9: -9, 10: -2, 11: 5}
 _LEADING = ("dim", "dim7", "hdim7")
 
@@ -46,24 +47,30 @@ def spelt(pitch: int, key: Key, chord: Symbol | None, following: Sequence[int] =
     place = in_key(pitch, key)
     if key.fifths - 1 <= place <= key.fifths + 5:
         return place
+    if key.mode == "minor" and (place - key.fifths) % 12 == _LEADING_NOTE:
+        return key.fifths + _LEADING_NOTE
     if chord is not None and pitch % 12 in chord.pitch_classes:
         return chord_tones(chord, key)[pitch % 12]
     if pitch + 1 in following and place + 12 <= min(key.fifths + 10, 10):
         return place + 12
+    if pitch - 1 in following and place - 12 >= max(key.fifths - 4, _G_FLAT):
+        return place - 12
     return place
 
 
-def key_of_notes(pitches: Ints, heard: Key) -> Key:
-    """The key that was heard, unless another signature saves an accidental on one note in twelve."""
-    counts = np.bincount(pitches * 7 % 12, minlength=12)
-    if heard.mode == "minor":  # Its leading note takes an accidental in any signature.
-        counts[(heard.fifths + 8) % 12] = 0
-    fits = {fifths: counts[np.arange(fifths - 1, fifths + 6) % 12].sum() for fifths in range(-5, 7)}
-    best = max(fits, key=lambda fifths: (fits[fifths], -abs(fifths - heard.fifths)))
-    kept = counts[np.arange(heard.fifths - 1, heard.fifths + 6) % 12].sum()
-    if fits[best] - kept <= len(pitches) / 12:
+def key_of_notes(pitches: Ints, heard: Key | None = None) -> Key:
+    """The major key with fewest accidentals. A `heard` one may take more, on one note in twelve."""
+    counts, usual = np.bincount(pitches * 7 % 12, minlength=12), heard.fifths if heard else 0
+    if heard and heard.mode == "minor":  # Its leading note takes an accidental in any signature.
+        counts[(usual + _LEADING_NOTE) % 12] = 0
+
+    def fit(fifths: int) -> int:
+        return int(counts[np.arange(fifths - 1, fifths + 6) % 12].sum())
+
+    best = max(range(-5, 7), key=lambda fifths: (fit(fifths), -abs(fifths - usual)))
+    if heard and fit(best) - fit(usual) <= len(pitches) / 12:
         return heard
-    return Key(heard.start, heard.end, 7 * best % 12, "major")
+    return Key(0.0, 0.0, 7 * best % 12, "major")
 
 
 def _plain(place: int) -> int:

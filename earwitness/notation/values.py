@@ -28,7 +28,8 @@ def values_of(
 ) -> list[Value]:
     """The values that fill a bar, with rests between the `stacks` that reach into it.
 
-    The bar `line` is before `start` in a pickup. In `compound` time a beat is a dotted quarter, so threes need no bracket.
+    The bar `line` is before `start` in a pickup. In `compound` time a beat is a dotted quarter, so
+    threes need no bracket.
     """
     filled, reached = [], start
     for stack in stacks:

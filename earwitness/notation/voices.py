@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from earwitness.exports.quantising import STEPS, Snapped
-from knowledge_sources.units import Ints
+from knowledge_sources.units import Bools, Floats, Ints
 
 _LEAST_HELD = 1.5 * STEPS
+_LONGEST_BREATH = 3 * STEPS // 4
 
 
 class Stack(NamedTuple):
@@ -22,22 +23,39 @@ class Stack(NamedTuple):
 
 
 class Voices(NamedTuple):
-    """`held` notes stay within a bar. `sides` is 1 for a bar where they are above, -1 for below."""
+    """`held` notes stay within a bar. `sides` is 1 for a bar where they are above, -1 for below.
+
+    `graces` has the pitches that lead into the main voice at some steps.
+    """
 
     main: list[Stack]
     held: list[Stack]
     sides: dict[int, int]
+    graces: dict[int, list[int]]
 
 
-def voices_of(notes: Snapped, pitches: Ints, lines: Sequence[int], *, single: bool) -> Voices:
-    """A staff's voices, between bar `lines`. A `single` line has no held notes.
+def passed_over(starts: Ints, onsets: Floats, offsets: Floats, pitches: Ints) -> Bools:
+    """Which of a line's notes gave way or slid to the next, and yet were snapped to its step."""
+    onwards = (offsets[:-1] - onsets[1:] < np.diff(onsets)) | (np.abs(np.diff(pitches)) <= 2)
+    return np.append((starts[:-1] == starts[1:]) & onwards, False)[: len(starts)]
+
+
+def voices_of(
+    notes: Snapped, pitches: Ints, passed: Bools, lines: Sequence[int], *, single: bool
+) -> Voices:
+    """A staff's voices, between bar `lines`. Notes that are `passed` become grace notes.
 
     Notes that start together are a chord, which lasts until the next, as a pedalled note is
-    written. Only an outer note that sounds on above or below moving ones keeps its length.
+    written. Only an outer note that sounds on above or below moving ones keeps its length,
+    and none does in a `single` line.
     """
     chords: dict[int, dict[int, int]] = {}  # Start, pitch and end.
-    for start, pitch, end in sorted(np.column_stack([notes.start, pitches, notes.end]).tolist()):
+    graces: dict[int, list[int]] = {}
+    rows = np.column_stack([notes.start, pitches, notes.end])
+    for start, pitch, end in sorted(rows[~passed].tolist()):
         chords.setdefault(start, {})[pitch] = end
+    for start, pitch, _ in rows[passed].tolist():
+        graces.setdefault(start, []).append(pitch)
     held, sides = [], {}
     bars = groupby([] if single else list(chords), lambda start: bisect_right(lines, start) - 1)
     for bar, starts in bars:
@@ -57,7 +75,7 @@ def voices_of(notes: Snapped, pitches: Ints, lines: Sequence[int], *, single: bo
         limit = min(following, lines[min(bisect_right(lines, start), len(lines) - 1)])
         end = _tidied(start, min(ends[len(ends) // 2], following), limit, following)
         main.append(Stack(start, _on_division(end, notes.divisions), tuple(chords[start])))
-    return Voices(main, held, sides)
+    return Voices(main, held, sides, graces)
 
 
 def _held(chords: dict[int, dict[int, int]], side: int, line: int, divisions: Ints) -> list[Stack]:
@@ -81,10 +99,10 @@ def _tidied(start: int, end: int, limit: int, following: int) -> int:
 
     `following` is the next note's start, and `limit` that or the bar line, whichever is sooner.
     """
-    length = end - start
-    if following - end <= max(STEPS // 4, length // 3) or following - start <= STEPS // 2:
+    third, half = (min(max(STEPS // 4, (end - start) // n), _LONGEST_BREATH) for n in (3, 2))
+    if following - end <= third or following - start <= STEPS // 2:
         return following
-    if end <= limit and (limit - end <= max(STEPS // 4, length // 2) or limit - start <= STEPS):
+    if end <= limit and (limit - end <= half or limit - start <= STEPS):
         return limit
     beat = (start // STEPS + 1) * STEPS
     if end <= beat:

@@ -13,7 +13,9 @@ _MARGIN = 4.0
 _SHORTEST = 0.15  # Seconds.
 _CHORD = 0.06  # Seconds within which notes are one strike.
 _HAND = 12  # The semitones that one hand holds.
-_WEIGHTS = Weights(prior=-1.44, weights={"ringing on": 0.4, "reach": 0.3, "length": 0.65})
+THRESHOLD = 0.55
+# From `python -m training.pedal`.
+_WEIGHTS = Weights(prior=-3.95, weights={"ringing on": 1.06, "reach": 0.68, "length": 0.84})
 
 
 class Presses(NamedTuple):
@@ -68,7 +70,7 @@ def sustain_pedal(
             part=name,
             because=Links(rows, own[notes]),
             terms=_WEIGHTS.terms({key: values[kept] for key, values in measures.items()}),
-            threshold=0.55,
+            threshold=THRESHOLD,
         )
 
 
