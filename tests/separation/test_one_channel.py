@@ -9,7 +9,9 @@ from signals import CHORDS, heard, play
 import earwitness
 from earwitness.cli import commands
 from knowledge_sources import vocabulary
+from knowledge_sources.separation.one_channel import grouping
 from knowledge_sources.separation.one_channel import stems as rendering
+from knowledge_sources.separation.one_channel.sample import HZ
 from knowledge_sources.units import hertz
 
 MARY = Path(__file__).parents[2] / "demos" / "recordings" / "mary.ogg"
@@ -72,6 +74,27 @@ def test_the_count_that_is_asked_for_is_kept(sources):
     np.testing.assert_allclose(sum(stems.values()), audio, atol=1e-6)
 
 
+def test_sounds_that_overlap_most_of_the_time_are_still_two():
+    times = np.arange(96_000) / 16_000
+    low, high = (
+        0.1 * np.sin(2 * np.pi * hz * times) * np.clip(20 * (np.sin(speed * times) + 0.8), 0, 1)
+        for hz, speed in ((200, 5), (1300, 7))
+    )
+    stems = separate(1.5 * low + high, 16_000).stems
+    assert min(map(clarity, (1.5 * low, high), stems.values())) > 20
+
+
+def test_components_that_rise_together_are_joined_and_a_count_joins_by_register():
+    random = np.random.default_rng(0)
+    templates = np.eye(len(HZ))[:, [10, 20, 14, 300]] + 1e-6
+    activations = random.gamma(0.5, 1, (3, 400))[[0, 0, 1, 2]]
+    apart = sum(grouping.APART.terms(grouping.pair_measures(templates, activations)).values())
+    spectra = grouping.powers(templates, activations)
+    assert grouping.group(apart, spectra).tolist() == [0, 0, 1, 2]
+    assert grouping.group(apart, spectra, 2).tolist() == [0, 0, 0, 1]
+    assert grouping.group(apart, spectra, 4).tolist() == [0, 1, 2, 3]
+
+
 def test_noise_is_one_sound_alone_or_beside_a_note():
     high = beeps(16_000)[1]
     noise = np.random.default_rng(0).normal(0, 0.05, len(high))
@@ -122,8 +145,12 @@ def test_the_command_writes_stems_and_a_board_that_explains_them(tmp_path):
     assert "up to date" in run(*call)
 
     board = earwitness.load(tmp_path / "mary.board").board
-    said = run("why", tmp_path / "mary.board", board.query(vocabulary.BlindSource).best().id)
-    assert "how far it is under the loudest" in said
+    said = run(
+        "why",
+        tmp_path / "mary.board",
+        board.query(vocabulary.BlindSource).where(name="sound2").first().id,
+    )
+    assert "how much the two rise and fall together" in said
     assert "of the spectrum, strongest at" in said
     every = board.query(vocabulary.Component, rejected=True)
     assert "left empty" in run("why", tmp_path / "mary.board", every[every.share.argmin()].id)

@@ -1,4 +1,4 @@
-"""Decides which components are sources of their own, and which only belong to another."""
+"""Decides which components are sources of their own, and which only belong together."""
 
 from collections.abc import Iterator
 
@@ -10,87 +10,93 @@ from knowledge_sources.separation.one_channel.sample import HZ
 from knowledge_sources.units import Floats, Ints
 from knowledge_sources.vocabulary import BlindSource, Component, Decomposition
 
-_WEIGHTS = Weights(prior=5.3, weights={"likeness": -3.5, "faintness": -0.33})
-_UNLIKE, _SAME = 0.7, 0.92  # Overlaps of two spectra.
-_SURE = 2.0  # Log-odds. When there is a count to keep to, less than this does not compete for it.
+APART = Weights(prior=5.36, weights={"spectrum": -3.07, "timing": -5.64, "faintness": -0.42})
+"""The log-odds that two components are different sounds, from `python -m training.one_channel`."""
+_SURE = 0.5  # Log-odds. Groups that only just differ are not worth a stem each.
 
 
-def overlaps(rows: Floats) -> Floats:
-    """How alike each two rows are as distributions, from 0 to 1: Bhattacharyya's coefficient."""
-    roots = np.sqrt(rows / rows.sum(axis=1, keepdims=True))
-    return np.asarray(roots @ roots.T)
-
-
-def own_right(likeness: Floats, energies: Floats) -> dict[str, Floats]:
-    """Log-odds that each component is a source: one that is faint, or like a louder one, is not."""
-    alike = (likeness * (energies > energies[:, None])).max(axis=1)
-    # A noise is spread over many components, each of them faint.
-    pooled = (likeness > _SAME) @ energies
-    return _WEIGHTS.terms(
-        {
-            "likeness": np.log((1 - _UNLIKE) / (1 - np.clip(alike, _UNLIKE, 0.999))),
-            "faintness": 10 * np.log10(pooled.max() / pooled),
-        }
-    )
-
-
-def join_by_register(powers: Floats, count: int) -> Ints:
-    """A number for each (bins, groups) power spectrum, such that only `count` are used.
-
-    Ward's method joins first what is faint, or lies in the same octaves.
-    """
-    powers, joined = powers.copy(), np.arange(powers.shape[1])
-    while len(left := np.unique(joined)) > count:
-        sizes = powers[:, left].sum(axis=0)
-        below = powers[:, left].cumsum(axis=0) / sizes
-        apart = np.gradient(np.log(HZ + 100)) @ np.square(below.T[..., None] - below)
-        cost = apart / (1 / sizes + 1 / sizes[:, None]) + np.diag(np.full(len(left), np.inf))
-        kept, gone = left[list(np.unravel_index(cost.argmin(), cost.shape))]
-        powers[:, kept] += powers[:, gone]
-        joined[joined == gone] = kept
-    return joined
-
-
-def group(templates: Floats, activations: Floats, log_odds: Floats, count: int) -> Ints:
-    """A label for each component. There are `count` labels, or if that is 0, as many as it finds.
-
-    Each likely source gathers the other components that overlap it most in time and frequency.
-    """
-    likely = int((log_odds > (_SURE if count else 0)).sum())
-    leaders = np.argsort(-log_odds, kind="stable")[: max(likely, count, 1)]
-    labels: Ints = (overlaps(templates.T) * overlaps(activations))[:, leaders].argmax(axis=1)
-    labels[leaders] = np.arange(len(leaders))
-    powers = _powers(templates, activations) @ np.eye(len(leaders))[labels]
-    return np.asarray(join_by_register(powers, count or len(leaders))[labels])
-
-
-def _powers(templates: Floats, activations: Floats) -> Floats:
+def powers(templates: Floats, activations: Floats) -> Floats:
+    """Each component's energy in each bin."""
     return np.asarray(np.square(templates) * np.square(activations).sum(axis=1))
+
+
+def pair_measures(templates: Floats, activations: Floats) -> dict[str, Floats]:
+    """For each two components: how alike their spectra and timing are, and how faint one is."""
+    energies = powers(templates, activations).sum(axis=0)
+    fainter = np.minimum(energies, energies[:, None]) / energies.max()
+    # Timing is a correlation, since unrelated sounds may well overlap for most of the time.
+    swings = np.sqrt(activations) - np.sqrt(activations).mean(axis=1, keepdims=True)
+    return {
+        "spectrum": _likeness(np.sqrt(templates.T)),
+        "timing": _likeness(swings),
+        "faintness": -np.log(fainter + 1e-4),
+    }
+
+
+def _likeness(rows: Floats) -> Floats:
+    """The cosine of each two rows, from 0, with its upper end stretched."""
+    unit = rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-30)
+    return np.asarray(-np.log(1.02 - np.maximum(unit @ unit.T, 0)))
+
+
+def between_groups(pairs: Floats, energies: Floats, labels: Ints) -> Floats:
+    """A measure of pairs of components as one of pairs of groups: its mean, by their levels."""
+    members = (labels[:, None] == np.unique(labels)) * np.sqrt(energies)[:, None]
+    members /= members.sum(axis=0)
+    return np.asarray(members.T @ pairs @ members)
+
+
+def group(apart: Floats, spectra: Floats, count: int = 0) -> Ints:
+    """A label from 0 for each component, given the log-odds that pairs differ, and their `powers`.
+
+    The likeliest two groups are joined until all are likely to differ. Given a `count`, that stops
+    there, or goes on to it by register.
+    """
+    labels = np.arange(len(apart))
+    while (left := labels.max() + 1) > max(count, 1):
+        never = np.diag(np.full(left, np.inf))
+        cost = between_groups(apart, spectra.sum(axis=0), labels) + never
+        if cost.min() > _SURE:
+            break
+        labels = _joined(labels, cost)
+    while count and (left := labels.max() + 1) > count:
+        never = np.diag(np.full(left, np.inf))
+        labels = _joined(labels, _register_costs(spectra @ np.eye(left)[labels]) + never)
+    return labels
+
+
+def _joined(labels: Ints, cost: Floats) -> Ints:
+    kept, gone = np.unravel_index(cost.argmin(), cost.shape)
+    return np.unique(np.where(labels == gone, kept, labels), return_inverse=True)[1]
+
+
+def _register_costs(spectra: Floats) -> Floats:
+    """Ward's cost of joining two power spectra: least for what is faint, or in the same octaves."""
+    sizes = spectra.sum(axis=0)
+    below = spectra.cumsum(axis=0) / sizes
+    distance = np.gradient(np.log(HZ + 100)) @ np.square(below.T[..., None] - below)
+    return np.asarray(distance / (1 / sizes + 1 / sizes[:, None]))
 
 
 @knowledge_source
 def blind_sources(
     decompositions: Window[Decomposition], components: Window[Component], *, sources: int = 0
 ) -> Iterator[Claim[BlindSource]]:
-    """Groups the components into sources, and weighs whether each is a sound of its own."""
+    """Groups the components into sources, and weighs each against the nearest louder one."""
     whole, ordered = decompositions.first(), components[np.argsort(components.number)]
-    templates, activations = whole.templates.astype(float), whole.activations.array.astype(float)
-    powers = _powers(templates, activations)
-    energies = powers.sum(axis=0)
-    # A close fit tells even the components of noise apart, so the volume's verdict counts too.
-    likeness = np.maximum(overlaps(templates.T), overlaps(np.stack(ordered.spectrum.tolist())))
-    terms = own_right(likeness, energies)
-    log_odds = np.sum(np.broadcast_arrays(*terms.values()), axis=0)
-    labels = group(templates, activations, log_odds, sources)
+    factors = whole.templates.astype(float), whole.activations.array.astype(float)
+    spectra, pairs = powers(*factors), APART.terms(pair_measures(*factors))
+    prior, energies = float(pairs.pop("prior")), spectra.sum(axis=0)
+    labels = group(prior + np.sum([*pairs.values()], axis=0), spectra, sources)
+
+    terms = {name: between_groups(term, energies, labels) for name, term in pairs.items()}
     shares = np.bincount(labels, energies) / energies.sum()
-    for number, label in enumerate(sorted(set(labels), key=lambda each: -shares[each]), 1):
-        rows = np.flatnonzero(labels == label)
-        leader, hz = rows[log_odds[rows].argmax()], strongest_hz(powers[:, rows].sum(axis=1))
-        yield Claim(
-            BlindSource(f"sound{number}", round(shares[label], 4), hz, tuple(rows.tolist())),
-            terms={
-                name: round(float(np.broadcast_to(term, labels.shape)[leader]), 2)
-                for name, term in terms.items()
-            },
-            because=(*ordered[rows], whole),
-        )
+    apart, order = np.sum([*terms.values()], axis=0), np.argsort(-shares, kind="stable")
+    for place, label in enumerate(order):
+        rows, weighed = np.flatnonzero(labels == label), {"prior": prior}
+        if place:
+            nearest = order[apart[label, order[:place]].argmin()]
+            weighed |= {name: round(term[label, nearest], 2) for name, term in terms.items()}
+        share, hz = round(shares[label], 4), strongest_hz(spectra[:, rows].sum(axis=1))
+        source = BlindSource(f"sound{place + 1}", share, hz, tuple(rows.tolist()))
+        yield Claim(source, terms=weighed, because=(*ordered[rows], whole))
