@@ -11,11 +11,13 @@ from knowledge_sources.units import note_name
 from knowledge_sources.vocabulary import (
     Candidate,
     Case,
+    Echo,
     LeftOut,
     Membership,
     Note,
     Partial,
     Ruling,
+    Stream,
     Testimony,
 )
 
@@ -55,9 +57,13 @@ MEANINGS = {
         "length": "how long the longest of them lasts",
     },
     "Presence": {
-        "prior": "what a sound must outweigh to get any of this passage",
-        "network": "how far it stands out at its clearest, as the network hears it",
-        "models": "the same, by the models of the voice and of this music",
+        "prior": "how often a doubtful sound is really there",
+        "level": "how much of the passage the network gives it",
+        "network": "how sure the network is, overall and at its surest",
+        "models": "whether the models of the voice and of this music agree",
+        "steadiness": "how well its pitches hold, as notes do",
+        "syllables": "how much it pulses, as syllables and their echoes do",
+        "register": "how high it lies",
     },
     "Event": {
         "prior": "how often a typical candidate is a real event",
@@ -73,14 +79,15 @@ MEANINGS = {
         "length": "how long it lasts",
     },
     "BlindSource": {
-        "prior": "for the loudest sound of all",
-        "likeness": "how like a louder component's its spectrum is",
-        "faintness": "how far it is under the loudest component",
+        "prior": "for a sound that has nothing in common with a louder one",
+        "spectrum": "how much of its spectrum the nearest louder sound shares",
+        "timing": "how much the two rise and fall together",
+        "faintness": "how far its components are under the loudest",
     },
     "Repeat": {
         "prior": "how often bars at the limit of the tolerance truly repeat",
         "its own notes": "how alike the two bars are in this part",
-        "the whole band": "how alike they and their neighbours are in all that sounds",
+        "context": "how alike they are in the whole band, and how alike the bars around are",
     },
     "Key": {
         "prior": "one key in 24",
@@ -173,7 +180,7 @@ def _sum(why: Explanation, meanings: Mapping[str, str]) -> Iterator[str]:
 
 
 def _heard(board: Blackboard, note: Note, support: Iterable[Explanation]) -> list[Branch]:
-    proposals, partials, others = [], [], []
+    proposals, partials, others, again = [], [], [], []
     for each in support:
         if isinstance(each.hypothesis, Partial):
             partials.append(each.hypothesis)
@@ -183,12 +190,21 @@ def _heard(board: Blackboard, note: Note, support: Iterable[Explanation]) -> lis
             proposals.append(f"you, in {each.hypothesis}")
         elif not isinstance(each.hypothesis, Testimony):
             others.append(str(each.hypothesis))
+        elif each.hypothesis.values.any():
+            again += [below.hypothesis for _, below in each.evidence]
     partials.sort(key=lambda partial: partial.hz)
     listed = partials if len(partials) <= _MOST_PARTIALS + 1 else partials[:_MOST_PARTIALS]
     heard = [_partial(board, note, each) for each in listed]
     if len(listed) < len(partials):
         heard.append(f"and {len(partials) - len(listed)} higher ones")
-    return [("proposed by", sorted(proposals)), ("its partials", heard), ("it rests on", others)]
+    echoes = sorted((e for e in again if isinstance(e, Echo)), key=lambda echo: -echo.likeness)
+    return [
+        ("proposed by", sorted(proposals)),
+        ("its partials", heard),
+        ("clearer in a separated source", [str(e) for e in again if isinstance(e, Stream)]),
+        ("looked for in the repeats", list(map(str, echoes))),
+        ("it rests on", others),
+    ]
 
 
 def _part(why: Explanation | None) -> list[Branch]:

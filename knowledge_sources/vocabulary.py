@@ -303,7 +303,7 @@ class BlindSource(Hypothesis):
     columns: tuple[int, ...]
 
     def __str__(self) -> str:
-        return f"{self.name}: {self.share:.0%} of the energy, {_peak(self.hz)}"
+        return f"{self.name}: {self.share:.1%} of the energy, {_peak(self.hz)}"
 
 
 @hypothesis
@@ -830,8 +830,8 @@ class Strand(Span):
     """One stream of the music, bar by bar. `roll` is shaped (bars, steps, rows), and 0 is silent.
 
     `heard` says in words what it is, and `role` is the name that it offers its layer. The rows of
-    a `pitched` one are semitones. An `exact` one was read from a score, and a `solo` is known to
-    be one player. `tolerance` is how far its repeats may differ, as a share of how far its bars
+    a `pitched` one are semitones. An `exact` one was read from a score, and a `solo` plays one
+    note at a time. `tolerance` is how far its repeats may differ, as a share of how far its bars
     usually do. Under the share `leak` of its full strength, it is only other players leaking in.
     """
 
@@ -851,7 +851,7 @@ class Strand(Span):
 
 @hypothesis
 class Side(Hearing):
-    """The network's sustain for each key, in what is panned `left`, `right` or `centre`."""
+    """Each semitone's amplitude in what is panned `left` or `right`, or in the `whole` mix."""
 
     def __str__(self) -> str:
         return f"the {self.witness} of the stereo field, {_when(self)}"
@@ -1210,7 +1210,7 @@ class Echo(Span):
 
 @hypothesis
 class ExpectedNote(Span):
-    """A note that is in doubt or missing here, and was `heard` in so many of its bar's `repeats`."""
+    """A note that is in doubt or missing, and was `heard` in so many of its bar's `repeats`."""
 
     pitch: int
     heard: int
@@ -1223,7 +1223,7 @@ class ExpectedNote(Span):
 
 @hypothesis
 class ExpectedChord(Span):
-    """The harmony is in doubt here, and its bars' repeats mostly have the chord with this `label`."""
+    """The harmony is in doubt, and its bars' repeats mostly have the chord with this `label`."""
 
     label: str
 

@@ -1,7 +1,4 @@
-"""Sorts one layer's bars into classes of repeats, going by the layer and by the whole band.
-
-A distance is a share of how far two bars usually differ, so 0 is identical and 1 is unrelated.
-"""
+"""Sorts bars into classes of repeats, and finds the classes that are others transposed."""
 
 from typing import NamedTuple
 
@@ -10,10 +7,6 @@ import numpy as np
 from knowledge_sources.structure.rolls import likeness, transposed
 from knowledge_sources.units import Bools, Floats, Ints
 
-OWN = 0.5
-"""The weight of the layer's own distance. The rest is the whole band's."""
-_DECISIVE = 3.0  # The band never makes bars seem more than this many times as far apart.
-_NEIGHBOURS = 0.3
 _SHIFTS = sorted({*range(-12, 13)} - {0}, key=abs)
 
 
@@ -22,26 +15,6 @@ class Transposition(NamedTuple):
 
     origin: int
     semitones: int
-
-
-def usual_difference(alike: Floats, playing: Bools, least: float) -> float:
-    """How far two bars usually differ. It is at `least` so much, as an ostinato hardly does."""
-    among = alike[np.ix_(playing, playing)]
-    return max(1 - float(np.median(among)), least) if among.size else least
-
-
-def with_neighbours(distances: Floats) -> Floats:
-    """Bars are nearer if the bars before them, or else the bars after them, are near too."""
-    beside = np.full_like(distances, np.inf)
-    beside[1:, 1:] = distances[:-1, :-1]
-    np.minimum(beside[:-1, :-1], distances[1:, 1:], out=beside[:-1, :-1])
-    beside = np.where(np.isinf(beside), distances, beside)
-    return np.asarray((1 - _NEIGHBOURS) * distances + _NEIGHBOURS * beside)
-
-
-def band_share(own: Floats, band: Floats) -> Floats:
-    """What the band adds to `OWN * own`. A clear repeat stands, whatever the others play."""
-    return np.asarray(np.minimum((1 - OWN) * band, (_DECISIVE - OWN) * own))
 
 
 def classes_of(distances: Floats, playing: Bools, tolerance: float) -> Ints:

@@ -1,67 +1,167 @@
 """Merges the strands that are one instrument, and names each as a musician would."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from blackboard import Claim, Window, knowledge_source
 from knowledge_sources.parts.cast import unique_names
-from knowledge_sources.structure.rolls import likeness, roll_of
+from knowledge_sources.structure.distances import distances_in
+from knowledge_sources.structure.rolls import AUDIBLE, roll_of, strength, transposed
 from knowledge_sources.structure.sides import SIDES
 from knowledge_sources.structure.strands import WHOLE
+from knowledge_sources.units import KEYS, Floats
 from knowledge_sources.vocabulary import Layer, Strand
 
-_BY_PITCH = ("melody", "bass", "inner voices", "upper voices")
-_SAME = 0.7  # The overlap, over the whole piece, of two strands that are one instrument.
-_COVERED = 0.7
+_REGISTERS = ("melody", "bass", "inner voices", "upper voices")
+_BELOW = (*SIDES, "top end", "chords", "drums")
+_SAME = 0.78  # The overlap, over the whole piece, of two strands that are one instrument.
+_MOSTLY = 0.8
+_RECURS, _ERRATIC = 0.45, 0.2
+_HARMONICS = {0: 1.0, 12: 0.8, 19: 0.6, 24: 0.5, 28: 0.4, 31: 0.4}
 
 
-def _overlap(ours: Strand, theirs: Strand) -> float:
-    if ours.exact or not (ours.pitched and theirs.pitched):
-        return 0.0
-    return float(likeness(*(roll_of(each).reshape(1, 1, -1) for each in (ours, theirs)))[0, 0])
+@dataclass
+class Group:
+    """One instrument's strands. Those `compared` show its repeats, and the first is its clearest."""
+
+    compared: list[Strand]
+    others: list[Strand] = field(default_factory=list)
+    role: str = ""
+    player: str = ""
+
+    @property
+    def name(self) -> str:
+        """What it does and who does it, such as `melody (flute)`, or whichever is known."""
+        if self.role and self.player and not self.player.startswith(self.role):
+            return f"{self.role} ({self.player})"
+        return self.role or self.player
 
 
-def _precedence(strand: Strand) -> tuple[int, str]:
-    known = (*_BY_PITCH, *SIDES)
-    return known.index(strand.name) if strand.name in known else len(known), strand.name
+def overlap(ours: Floats, theirs: Floats) -> float:
+    """The cosine of two whole rolls."""
+    return float(np.vdot(ours, theirs) / np.sqrt(np.vdot(ours, ours) * np.vdot(theirs, theirs)))
 
 
-def merged(strands: Sequence[Strand]) -> list[list[Strand]]:
-    """Groups of strands that hold the same notes. The first of each is its clearest."""
-    groups: list[list[Strand]] = []
-    for strand in sorted(strands, key=_precedence):
-        overlaps = [max(_overlap(strand, each) for each in group) for group in groups]
-        if max(overlaps, default=0) >= _SAME:
-            groups[int(np.argmax(overlaps))].append(strand)
-        else:
-            groups.append([strand])
+def share_within(ours: Floats, theirs: Floats) -> float:
+    """How much of our roll is in theirs too."""
+    return float(np.vdot(ours, np.minimum(theirs, 1)) / ours.sum())
+
+
+def erratic(roll: Floats, band: Floats) -> bool:
+    """Whether a part changes where the whole `band` repeats, as when notes are put in it by chance."""
+    others = band + np.diag(np.full(len(band), np.inf, np.float32))
+    bars, twins = np.arange(len(band)), others.argmin(axis=1)
+    telling = (others[bars, twins] < _RECURS) & (strength(roll) >= AUDIBLE)
+    excess = (distances_in(roll) - band)[bars, twins][telling]
+    return len(excess) >= 4 and bool(excess.mean() > _ERRATIC)
+
+
+def _players(strands: Sequence[Strand], whole: Floats) -> list[Group]:
+    """The parts that can be trusted, each with the separated source that holds it, if one does."""
+    band, groups = distances_in(whole), list[Group]()
+    for kind in ("part:", "source:"):
+        for each in (it for it in strands if it.name.startswith(kind)):
+            if not erratic(roll_of(each), band):
+                if same := _nearest(groups, roll_of(each)):
+                    same.compared.append(each)
+                else:
+                    groups.append(Group([each], player=each.role))
     return groups
 
 
-def name_of(group: Sequence[Strand]) -> str:
-    """What a layer does and who does it, such as `melody (flute)`, or whichever is known."""
-    lead = group[0]
-    players = [each.role for each in group if each.name.startswith("part:")]
-    if not players or lead.name not in _BY_PITCH:
-        return players[0] if players else lead.role
-    return lead.role if players[0].startswith(lead.role) else f"{lead.role} ({players[0]})"
+def _nearest(groups: Sequence[Group], roll: Floats) -> Group | None:
+    overlaps = [overlap(roll, roll_of(group.compared[0])) for group in groups]
+    return groups[int(np.argmax(overlaps))] if max(overlaps, default=0) >= _SAME else None
 
 
-def _place(group: Sequence[Strand]) -> tuple[int, float, str]:
-    """As in a score: from the highest down, then the chords and the drums. Tracks keep theirs."""
-    lead = group[0]
-    if lead.exact or not lead.pitched or lead.name == "chords":
-        return 2, 0.0, lead.name
+def _sounds_as(group: Group, spectrum: Strand) -> bool:
+    """Whether a strand of the spectrum holds a group's notes with their harmonics, and no more."""
+    if not group.compared[0].pitched:
+        return False
+    notes = roll_of(group.compared[0])
+    harmonics = sum(level * transposed(notes, up) for up, level in _HARMONICS.items())
+    return overlap(np.asarray(harmonics), roll_of(spectrum)[..., :KEYS]) >= _SAME
+
+
+def grouped(strands: Sequence[Strand]) -> list[Group]:
+    """The instruments among the strands of a recording.
+
+    Where the parts account for the music they are the rows, and one that plays it all, such as a
+    piano, is shown by register. In a band they never do, so registers and sides are rows as well.
+    """
+    named = {each.name: each for each in strands}
+    groups, band = list[Group](), "drums" in named
+    if WHOLE in named:
+        whole = roll_of(named[WHOLE])
+        players = _players(strands, whole)
+        played = sum((roll_of(each.compared[0]) for each in players), np.zeros_like(whole))
+        accounted = share_within(whole * (whole > 0.5), played) >= _MOSTLY
+        band = band or not accounted
+        registers = [named[name] for name in _REGISTERS if name in named]
+        if accounted and len(players) == 1 and not players[0].compared[0].solo:
+            groups = _with_registers([], registers, players)
+        elif band:
+            groups = _with_registers(players, registers, players)
+        else:
+            groups = _with_roles(players, registers)
+    lone = len(groups) == 1 and groups[0].compared[0].solo and not band
+    for each in (named[name] for name in _BELOW if name in named):
+        if each.name in SIDES and (same := [it for it in groups if _sounds_as(it, each)]):
+            same[0].others.append(each)
+        elif band or (each.name == "chords" and not lone):
+            groups.append(Group([each], role=each.role))
+    for group in groups if band else ():  # The spectrum bears out the bass and the drums.
+        borne = (named.get(name) for name in ("low end", "attacks"))
+        group.compared += [each for each in borne if each and each.role == group.role]
+    return groups
+
+
+def _with_roles(players: list[Group], registers: Sequence[Strand]) -> list[Group]:
+    """The players, of whom one may be the melody and one the bass."""
+    for each in (it for it in registers if it.name in ("melody", "bass")):
+        if same := _nearest([it for it in players if not it.role], roll_of(each)):
+            same.role = each.role
+            same.others.append(each)
+    return players
+
+
+def _with_registers(
+    rows: Sequence[Group], registers: Sequence[Strand], players: Sequence[Group]
+) -> list[Group]:
+    """The `rows` and the registers. A register takes the name of a player who has all of it."""
+    groups = list(rows)
+    for each in registers:
+        roll = roll_of(each)
+        namesake = next((it for it in groups if it.player == each.role), None)
+        if not (same := namesake or _nearest(groups, roll)):
+            holders = (
+                it for it in players if share_within(roll, roll_of(it.compared[0])) >= _MOSTLY
+            )
+            groups.append(Group([each], [], each.role, next((it.player for it in holders), "")))
+        elif same.role:
+            same.others.append(each)
+        else:  # In a band, the pitch map is steadier than the notes.
+            same.role, same.compared, same.others = each.role, [each], same.compared
+    return groups
+
+
+def _place(group: Group) -> tuple[int, float]:
+    """As in a score: the melody, the rest from the highest down, then the chords and the drums."""
+    if (lead := group.compared[0]).name in _BELOW:
+        return 2, _BELOW.index(lead.name)
     weights = np.square(roll_of(lead)).sum(axis=(0, 1))
-    height = float(weights @ np.arange(len(weights)) / weights.sum())
-    return int(lead.name != "melody"), -height, lead.name
+    return int(group.role != "melody"), -float(weights @ np.arange(KEYS) / weights.sum())
 
 
 @knowledge_source(essential=True)
 def layers(strands: Window[Strand]) -> Iterator[Claim[Layer]]:
     """Merges the streams that are one instrument, and names them."""
-    groups = sorted(merged([each for each in strands if each.name != WHOLE]), key=_place)
-    for number, name in enumerate(unique_names([name_of(group) for group in groups])):
-        names = tuple(each.name for each in groups[number])
-        yield Claim(Layer(name, number, names), because=groups[number], belief=1.0)
+    every = sorted(strands, key=lambda each: each.name)
+    tracks = [Group([each], player=each.role) for each in every if each.exact]
+    groups = tracks or sorted(grouped(every), key=_place)
+    for number, name in enumerate(unique_names([group.name for group in groups])):
+        group = groups[number]
+        layer = Layer(name, number, tuple(each.name for each in group.compared))
+        yield Claim(layer, because=[*group.compared, *group.others], belief=1.0)

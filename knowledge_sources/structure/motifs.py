@@ -14,18 +14,23 @@ def letter(number: int) -> str:
     return (letter(number // 26 - 1) if number >= 26 else "") + ascii_lowercase[number % 26]
 
 
-def chains(letters: Sequence[str | None]) -> list[slice]:
+def chains(letters: Sequence[str | None], heights: Sequence[int]) -> list[slice]:
     """Each playing of a recurring pattern, among letters that are None in silent bars.
 
     Y continues X's pattern if it always follows X, and only follows X (Smith and Goto, 2017).
+    Their `heights` in semitones may change, but only together.
     """
-    counts, steps = Counter(letters), Counter(pairwise(letters))
+    moves = [
+        (last, this, high - low)
+        for (last, low), (this, high) in pairwise(zip(letters, heights, strict=True))
+    ]
+    counts, steps = Counter(letters), Counter(moves)
     found: list[slice] = []
     for at, this in enumerate(letters):
         if this is None or counts[this] < 2:
             continue
         last = letters[at - 1] if at else None
-        if last is not None and counts[last] == steps[last, this] == counts[this]:
+        if last is not None and counts[last] == steps[moves[at - 1]] == counts[this]:
             found[-1] = slice(found[-1].start, at + 1)
         else:
             found.append(slice(at, at + 1))
@@ -67,7 +72,8 @@ def patterns(motifs: Window[Motif]) -> Iterator[Claim[Pattern]]:
     for layer in sorted(set(motifs.layer)):
         own, numbers = motifs.where(layer=layer), dict[str, int]()
         played = bar_by_bar(own, own.bar.max())
-        for run in chains([each and each.letter for each in played]):
+        heights = [each.semitones if each else 0 for each in played]
+        for run in chains([each.letter if each else None for each in played], heights):
             bars = [each for each in played[run] if each]
             number = numbers.setdefault(bars[0].letter, len(numbers))
             labels = tuple(each.label for each in bars)

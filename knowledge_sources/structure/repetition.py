@@ -8,41 +8,18 @@ import numpy as np
 from blackboard import Claim, Window, knowledge_source
 from knowledge_sources.harmony.timeline import runs
 from knowledge_sources.rhythm.kit import KIT
-from knowledge_sources.structure.classes import (
-    OWN,
-    band_share,
-    classes_of,
-    transpositions,
-    usual_difference,
-    with_neighbours,
-)
+from knowledge_sources.structure.classes import Transposition, classes_of, transpositions
+from knowledge_sources.structure.distances import distances_in, in_context, playing_bars
 from knowledge_sources.structure.rolls import likeness, roll_of, strength, transposed
-from knowledge_sources.structure.strands import AUDIBLE, WHOLE
-from knowledge_sources.units import LOWEST_KEY, Bools, Floats, note_name
+from knowledge_sources.structure.strands import WHOLE
+from knowledge_sources.units import LOWEST_KEY, Floats, note_name
 from knowledge_sources.vocabulary import Bar, Layer, Repeat, Resemblance, Rest, Strand
 
 _WRITTEN = 0.1 + 1e-6  # How far two bars of a score may differ.
-_LEAST_USUAL = {True: 0.3, False: 0.1}  # For pitches, and for drums.
-_BAND_REPEATS = 0.28
-_SLOPE = 10.0  # Log-odds for each unit of distance.
+_MOVED = 0.85  # The likeness that a transposed repeat needs, as so many shifts are tried.
+_LEAST_USUAL = {True: 0.4, False: 0.1}  # For pitches, and for drums and spectra.
+_PRIOR, _SLOPE = -1.0, 8.0  # Log-odds at the tolerance, and for each unit of distance within it.
 _MOST_NAMED = 8
-
-
-def playing_bars(strengths: Floats, leak: float, band: Floats) -> Bools:
-    """Where a strand plays. A bar near the limit goes the way of those where the `band` repeats."""
-    if not (audible := strengths >= AUDIBLE).any():
-        return audible
-    alike = band <= _BAND_REPEATS
-    settled = 0.4 * strengths + 0.6 * (alike @ strengths) / np.maximum(alike.sum(axis=1), 1)
-    least = leak * np.quantile(strengths[audible], 0.9)
-    return np.asarray(audible & (np.clip(settled, strengths / 2, 2 * strengths) >= least))
-
-
-def band_distances(whole: Floats) -> Floats:
-    """How far apart the bars are in all that sounds."""
-    alike = likeness(whole, whole)
-    usual = usual_difference(alike, strength(whole) >= AUDIBLE, _LEAST_USUAL[True])
-    return with_neighbours((1 - alike) / usual)
 
 
 def in_common(ours: Floats, theirs: Floats, strand: Strand) -> str:
@@ -66,42 +43,38 @@ class Comparison:
         self.roll = roll_of(lead)
         self.alike = likeness(self.roll, self.roll)
         if lead.exact:
-            playing, self.usual, self.tolerance = self.roll.any(axis=(1, 2)), 1.0, _WRITTEN
+            playing, self.tolerance = np.asarray(self.roll.any(axis=(1, 2))), _WRITTEN
             self.own = self.distances = 1 - self.alike
         else:
-            context = 1 - self.alike if band is None else band
-            playing = playing_bars(strength(self.roll), lead.leak, context)
-            self.usual = usual_difference(self.alike, playing, _LEAST_USUAL[lead.pitched])
-            self.own, self.tolerance = (1 - self.alike) / self.usual, lead.tolerance
-            others = self.own if band is None else band
-            self.distances = OWN * self.own + band_share(self.own, others)
+            each = (distances_in(roll_of(it), _LEAST_USUAL[it.pitched]) for it in strands)
+            self.own, self.tolerance = np.asarray(sum(each)) / len(strands), lead.tolerance
+            band = self.own if band is None else band
+            playing = playing_bars(strength(self.roll), lead.leak, band)
+            self.distances = in_context(self.own, band)
         self.classes = classes_of(self.distances, playing, self.tolerance)
         self.members = [np.flatnonzero(self.classes == n) for n in range(self.classes.max() + 1)]
         self.models = [
             int(bars[self.distances[np.ix_(bars, bars)].sum(axis=1).round(4).argmin()])
             for bars in self.members
         ]
-        self.moved = self._moved()
+
+    def moved(self) -> dict[int, Transposition]:
+        """The classes that are an earlier one transposed."""
+        if not self.lead.pitched or not self.members:
+            return {}
+        if self.lead.exact:
+            return transpositions(self.roll[self.models], 1 - _WRITTEN)
+        return transpositions(self.roll[self.models], _MOVED)
 
     def terms(self, bar: int, model: int, moved: float | None) -> dict[str, float] | None:
         """The log-odds that a bar repeats its model, or does so once `moved` to that likeness."""
         if self.lead.exact:
             return None
-        if moved is not None:
-            return {"its own notes": round(_SLOPE * (self.tolerance - (1 - moved) / self.usual), 2)}
-        own = OWN * float(self.own[bar, model])
-        band = float(self.distances[bar, model]) - own
-        return {
-            "its own notes": round(_SLOPE * (OWN * self.tolerance - own), 2),
-            "the whole band": round(_SLOPE * ((1 - OWN) * self.tolerance - band), 2),
-        }
-
-    def _moved(self) -> dict[int, tuple[int, int]]:
-        """For each class that is an earlier one transposed, that one and the semitones."""
-        if not self.lead.pitched or not self.members:
-            return {}
-        least = 1 - _WRITTEN if self.lead.exact else 1 - 0.6 * self.tolerance * self.usual
-        return dict(transpositions(self.roll[self.models], least))
+        own = float(self.own[bar, model]) if moved is None else 1 - moved
+        terms = {"prior": _PRIOR, "its own notes": _SLOPE * (self.tolerance - own)}
+        if moved is None:
+            terms["context"] = _SLOPE * (own - float(self.distances[bar, model]))
+        return {name: round(value, 2) for name, value in terms.items()}
 
 
 def _repeats(layer: Layer, found: Comparison, bars: Window[Bar]) -> Iterator[Claim[Repeat]]:
@@ -112,7 +85,7 @@ def _repeats(layer: Layer, found: Comparison, bars: Window[Bar]) -> Iterator[Cla
         for bar in members.tolist()
         if bar != model
     ]
-    links += [(found.models[n], found.models[o], up) for n, (o, up) in found.moved.items()]
+    links += [(found.models[n], found.models[o], up) for n, (o, up) in found.moved().items()]
     for bar, model, up in links:
         ours, theirs = found.roll[bar], transposed(found.roll[model], up)
         alike = round(float(likeness(ours[None], theirs[None])[0, 0]), 2)
@@ -128,7 +101,7 @@ def repetition(
 ) -> Iterator[Claim[Resemblance] | Claim[Repeat] | Claim[Rest]]:
     """Finds the bars that each layer repeats, at the same pitch or transposed, and its rests."""
     named = {each.name: each for each in strands}
-    band = band_distances(roll_of(named[WHOLE])) if WHOLE in named else None
+    band = distances_in(roll_of(named[WHOLE])) if WHOLE in named else None
     for layer in layers:
         found = Comparison([named[name] for name in layer.strands], band)
         table = np.where(np.tri(len(bars), dtype=bool), found.distances, found.alike)

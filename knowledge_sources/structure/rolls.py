@@ -9,6 +9,8 @@ from knowledge_sources.units import FPS, Floats
 from knowledge_sources.vocabulary import Bar, Strand
 
 STEPS = 16
+AUDIBLE = 0.04
+"""The least `strength` of a bar that is not silent."""
 _EARLY = 0.03  # Seconds by which a step starts before its time, as players may.
 
 

@@ -1,6 +1,6 @@
 """The streams in which repeats are looked for: one knowledge source for each kind of evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from blackboard.claims import Cited
 from knowledge_sources.harmony.symbols import Symbol
 from knowledge_sources.parts.roster import same_notes
 from knowledge_sources.structure.rolls import (
+    AUDIBLE,
     edges_of,
     laid_out,
     mean_roll,
@@ -18,7 +19,7 @@ from knowledge_sources.structure.rolls import (
     peak_roll,
     strength,
 )
-from knowledge_sources.structure.sides import SIDES
+from knowledge_sources.structure.sides import MIX, SIDES
 from knowledge_sources.units import FPS, KEYS, LOWEST_KEY, Floats
 from knowledge_sources.vocabulary import (
     CONTEXT,
@@ -38,14 +39,30 @@ from knowledge_sources.vocabulary import (
 
 WHOLE = "whole"
 """The name of the strand that is all the others' context, and is in no layer."""
-AUDIBLE = 0.04
-"""The least `strength` of a bar that is not silent."""
+# Each strand's `tolerance`, and its `leak` in a band. Both were chosen on pop songs.
+_LIMITS = {
+    "melody": (0.38, 0.45),
+    "upper voices": (0.38, 0.3),
+    "inner voices": (0.34, 0.25),
+    "bass": (0.34, 0.25),
+    "chords": (0.4, 0.1),
+    "drums": (0.45, 0.1),
+    "left": (0.52, 0.5),
+    "right": (0.52, 0.5),
+    "top end": (0.36, 0.45),
+    "player": (0.4, 0.25),
+}
+_CLEAN_LEAK = 0.1
+_NARROW = 0.1  # A side with under this share of the mix's level holds no player of its own.
 _PITCHES = LOWEST_KEY + np.arange(KEYS)
+_MIDDLE, _TOP_END = 48 - LOWEST_KEY, 106 - LOWEST_KEY  # The bands of C3 and of 3.7 kHz.
 
 
 def register(roll: Floats, lowest: int, highest: int = 127) -> Floats:
     """A roll with only those pitches."""
-    return np.asarray(roll * np.isin(_PITCHES, range(lowest, highest + 1)))
+    return np.asarray(
+        roll * np.isin(LOWEST_KEY + np.arange(roll.shape[2]), range(lowest, highest + 1))
+    )
 
 
 def skyline(roll: Floats) -> Floats:
@@ -54,20 +71,54 @@ def skyline(roll: Floats) -> Floats:
     return np.asarray(roll * (1 - np.pad(above, [(0, 0), (0, 0), (0, 1)])))
 
 
+def standing_out(amplitudes: Floats) -> Floats:
+    """A roll of amplitudes, compressed and cut off at their mean, with a loud bar as strong as 1."""
+    roots = np.sqrt(amplitudes)
+    peaks = np.maximum(roots - roots.mean(), 0)
+    return np.asarray(peaks / np.float32(np.sqrt(np.quantile(strength(peaks), 0.9)) + 1e-6))
+
+
+def attacks(amplitudes: Floats) -> Floats:
+    """How much each step of a roll of semitones rises over the last, in groups of seven."""
+    levels = np.log(amplitudes + 5e-4).reshape(-1, amplitudes.shape[2])
+    rises = np.maximum(np.diff(levels, axis=0, prepend=levels[:1]), 0)
+    return np.asarray(rises.reshape(*amplitudes.shape[:2], -1, 7).mean(axis=3))
+
+
 def _strand(
-    bars: Window[Bar], name: str, heard: str, roll: Floats, because: Cited, **traits: Any
+    bars: Window[Bar],
+    name: str,
+    heard: str,
+    roll: Floats,
+    because: Cited,
+    *,
+    band: bool = True,
+    **traits: Any,
 ) -> Iterator[Claim[Strand]]:
-    """A claim for a strand, unless it is silent throughout."""
+    """A claim for a strand, unless it is silent throughout. Others leak into it most in a `band`."""
     if strength(roll).max() >= 3 * AUDIBLE:
-        traits = {"role": name, "pitched": True, "exact": False} | traits
+        tolerance, leak = _LIMITS.get(name, _LIMITS["player"])
+        usual = {"role": name, "pitched": True, "exact": False, "tolerance": tolerance}
+        traits = usual | {"leak": leak if band else _CLEAN_LEAK} | traits
         span, compact = (bars.start[0], bars.end[-1]), Bulk(roll.astype(np.float16))
         yield Claim(Strand(*span, name, heard=heard, roll=compact, **traits), because=because)
 
 
-def _own_frames(hearing: Hearing, curves: Floats) -> tuple[float, Floats]:
-    """A tile's start, and its (rows, frames) curves as (frames, rows) without their context."""
+def _frames(tiles: Iterable[tuple[Hearing, Floats]], bars: Window[Bar]) -> Floats:
+    """Tiles' (rows, frames) curves as one array of (frames, rows), without their context."""
     context = round(CONTEXT * FPS)
-    return hearing.start, curves[:, context:-context].T
+    own = ((each.start, curves[:, context:-context].T) for each, curves in tiles)
+    return laid_out(own, edges_of(bars))
+
+
+def _drumming(strokes: Window[Stroke], bars: Window[Bar]) -> Floats:
+    """1 in the bars where a drummer plays, and 0 in the rest."""
+    counts = np.histogram(strokes.start[strokes.belief > 0.5], edges_of(bars) - 0.05)[0]
+    return np.asarray(counts > 1, np.float32)
+
+
+def _has_drummer(strokes: Window[Stroke], bars: Window[Bar]) -> bool:
+    return bool(_drumming(strokes, bars).mean() >= 0.15)
 
 
 def _in_bars(bars: Window[Bar]) -> float | None:
@@ -75,59 +126,74 @@ def _in_bars(bars: Window[Bar]) -> float | None:
 
 
 @knowledge_source(essential=True)
-def register_strands(bars: Window[Bar], maps: Window[PitchMap]) -> Iterator[Claim[Strand]]:
+def register_strands(
+    bars: Window[Bar], maps: Window[PitchMap], strokes: Window[Stroke], parts: Window[Part]
+) -> Iterator[Claim[Strand]]:
     """Draws the melody, the bass and the voices between and above from the pitch map."""
     if not len(maps):
         return
     maps = maps.where(witness="salience") or maps.where(witness=min(maps.witness))
-    edges = edges_of(bars)
+    edges, band = edges_of(bars), _has_drummer(strokes, bars) or len(parts) > 1
     roll = mean_roll(laid_out(((each.start, each.values) for each in maps), edges), edges)
-    yield from _strand(bars, WHOLE, "all the pitches that sound", roll, maps)
-    melody = skyline(register(roll, 60, 99))
-    yield from _strand(bars, "melody", "the top line", melody, maps, tolerance=0.22)
-    upper = register(roll, 72)
-    yield from _strand(bars, "upper voices", "the pitches from C5 up", upper, maps, leak=0.4)
-    inner = register(roll, 48, 71)
-    yield from _strand(bars, "inner voices", "the pitches from C3 to B4", inner, maps)
-    yield from _strand(bars, "bass", "the pitches under C3", register(roll, 0, 47), maps)
+    for name, heard, own in (
+        (WHOLE, "all the pitches that sound", roll),
+        ("melody", "the top line", skyline(register(roll, 60, 99))),
+        ("upper voices", "the pitches from C5 up", register(roll, 72)),
+        ("inner voices", "the pitches from C3 to B4", register(roll, 48, 71)),
+        ("bass", "the pitches under C3", register(roll, 0, 47)),
+    ):
+        yield from _strand(bars, name, heard, own, maps, band=band)
 
 
 @knowledge_source(essential=True)
-def side_strands(bars: Window[Bar], sides: Window[Side]) -> Iterator[Claim[Strand]]:
-    """Follows what is played above the bass at the left, the centre and the right."""
-    edges = edges_of(bars)
-    for side in SIDES:
-        if own := sides.where(witness=side):
-            frames = laid_out((_own_frames(each, each.curves.array) for each in own), edges)
-            roll, heard = register(mean_roll(frames, edges), 48), f"what is panned {side}"
-            tolerance = 0.35 if side == "centre" else 0.45
-            traits = {"role": f"{side} backing", "tolerance": tolerance, "leak": 0.4}
-            yield from _strand(bars, side, heard, roll, own, **traits)
+def spectrum_strands(bars: Window[Bar], sides: Window[Side]) -> Iterator[Claim[Strand]]:
+    """Follows what notes miss: the left, the right, the two ends and the attacks."""
+    tiles = {side: own for side in (MIX, *SIDES) if (own := sides.where(witness=side))}
+    for side, own in tiles.items():
+        roll = mean_roll(_frames(((it, it.curves.array) for it in own), bars), edges_of(bars))
+        if side == MIX:
+            level = roll[..., _MIDDLE:].mean()
+            low, top = standing_out(roll[..., 7:_MIDDLE]), standing_out(roll[..., _TOP_END:])
+            for name, role, heard, each in (
+                ("low end", "bass", "the spectrum under C3", low),
+                ("attacks", "drums", "the attacks in every band", attacks(roll)),
+                ("top end", "top end", "the spectrum above 3.7 kHz", top),
+            ):
+                yield from _strand(bars, name, heard, each, own, role=role, pitched=False)
+        elif roll[..., _MIDDLE:].mean() >= _NARROW * level:
+            panned = np.pad(standing_out(roll[..., _MIDDLE:]), [(0, 0), (0, 0), (_MIDDLE, 0)])
+            heard, role = f"what is panned {side}", f"{side} backing"
+            yield from _strand(bars, side, heard, panned, own, role=role, pitched=False)
 
 
 @knowledge_source(essential=True)
 def source_strands(bars: Window[Bar], streams: Window[Stream]) -> Iterator[Claim[Strand]]:
     """Follows what each separated source plays."""
-    edges = edges_of(bars)
     for name in sorted(set(streams.witness)):
         own = streams.where(witness=name)
-        frames = laid_out((_own_frames(each, each.curves.array[1]) for each in own), edges)
-        roll, heard = mean_roll(frames, edges), f"{name}, separated and heard by itself"
-        yield from _strand(bars, f"source:{name}", heard, roll, own, role=name, solo=True)
+        roll = mean_roll(_frames(((it, it.curves.array[1]) for it in own), bars), edges_of(bars))
+        heard = f"{name}, separated and heard by itself"
+        yield from _strand(bars, f"source:{name}", heard, roll, own, role=name)
 
 
 @knowledge_source(essential=True)
 def part_strands(
-    bars: Window[Bar], notes: Window[Note], members: Window[Membership], parts: Window[Part]
+    bars: Window[Bar],
+    notes: Window[Note],
+    members: Window[Membership],
+    parts: Window[Part],
+    strokes: Window[Stroke],
 ) -> Iterator[Claim[Strand]]:
     """Lays each part's notes out bar by bar."""
     rows = same_notes((notes.start, notes.pitch), (members.start, members.pitch))
-    owner = np.append(members.part, "")[rows]
+    owner, band = np.append(members.part, "")[rows], _has_drummer(strokes, bars)
     placed = np.column_stack([notes.start, notes.end, notes.pitch - LOWEST_KEY])
     for part in parts:
-        roll = note_roll(placed[owner == part.name], edges_of(bars), KEYS)
+        # Finer steps, then their mean: a note near the edge of a step does not flip it.
+        fine = note_roll(placed[owner == part.name], edges_of(bars), KEYS, 48)
+        roll = fine.reshape(len(bars), -1, 3, KEYS).mean(axis=2)
         name, heard = f"part:{part.name}", f"the notes of the {part.name} part"
-        yield from _strand(bars, name, heard, roll, part, role=part.name, solo=part.line)
+        yield from _strand(bars, name, heard, roll, part, band=band, role=part.name, solo=part.line)
 
 
 @knowledge_source(essential=True)
@@ -147,16 +213,20 @@ def drum_strand(
     bars: Window[Bar], strokes: Window[Stroke], kits: Window[Kit]
 ) -> Iterator[Claim[Strand]]:
     """Lays the kick drum, the snare and the hi-hat out bar by bar."""
-    if not len(strokes):
-        return
-    edges = edges_of(bars)
-    odds = (_own_frames(each, probability(each.curves.array + 1)) for each in kits)
-    struck = np.histogram(strokes.start[strokes.belief > 0.5], edges - 0.05)[0] > 1
-    roll = np.sqrt(peak_roll(laid_out(odds, edges), edges)) * struck[:, None, None]
-    heard = "the kick drum, the snare and the hi-hat"
-    yield from _strand(bars, "drums", heard, roll, kits, pitched=False, tolerance=0.5)
+    if _has_drummer(strokes, bars):
+        odds = _frames(((each, probability(each.curves.array + 1)) for each in kits), bars)
+        roll = np.sqrt(peak_roll(odds, edges_of(bars))) * _drumming(strokes, bars)[:, None, None]
+        heard = "the kick drum, the snare and the hi-hat"
+        yield from _strand(bars, "drums", heard, roll, kits, pitched=False)
 
 
-STRANDS = (register_strands, side_strands, source_strands, part_strands, chord_strand, drum_strand)
+STRANDS = (
+    register_strands,
+    spectrum_strands,
+    source_strands,
+    part_strands,
+    chord_strand,
+    drum_strand,
+)
 for _each in STRANDS:
     _each.precondition(_in_bars)
