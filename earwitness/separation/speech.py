@@ -9,9 +9,9 @@ from earwitness.separation.result import Separation
 from earwitness.settings import read_model
 from knowledge_sources.spectrum.downmix import downmix
 from knowledge_sources.speech.knowledge import SPEECH, for_speaker
+from knowledge_sources.speech.presence import SOUNDS
 from knowledge_sources.speech.speaker import speaker_in
 from knowledge_sources.speech.stems import speech_and_music
-from knowledge_sources.speech.verdict import SOUNDS
 from knowledge_sources.units import Floats
 from knowledge_sources.vocabulary import SpeechMask, SpeechStem
 

@@ -26,3 +26,8 @@ def speech_odds(spectra: NDArray[np.complexfloating[Any, Any]]) -> Floats:
     parts = np.stack([spectra.real.T, spectra.imag.T], dtype=np.float32)
     (odds,) = session(WEIGHTS).run(None, {"spectra": parts[None]})
     return np.asarray(odds[0].T)
+
+
+def as_mask(odds: Floats) -> Floats:
+    """The part of each cell that its log-odds stand for."""
+    return np.asarray(0.5 + 0.5 * np.tanh(odds.astype(np.float32) / 2))

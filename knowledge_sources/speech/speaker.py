@@ -78,7 +78,8 @@ def speaker_in(text: str) -> Speaker:
         states = len(levels)
         shaped = levels.shape == (states, BINS) and moves.shape == (states, states)
         sane = (np.abs(levels) <= _DEPTH).all() and ((moves > 1e-6) & (moves <= 1)).all()
-        if not (shaped and sane and states <= _MOST_STATES and name == plain_name(name)):
+        named = isinstance(name, str) and name == plain_name(name)
+        if not (shaped and sane and named and states <= _MOST_STATES):
             raise ValueError
     except (ValueError, LookupError, TypeError, OverflowError):
         raise ValueError("the model is damaged") from None

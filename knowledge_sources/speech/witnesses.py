@@ -10,8 +10,7 @@ from knowledge_sources.factorisation.fshmm import em_mu, nmf_components, wiener_
 from knowledge_sources.factorisation.nmf import nmf
 from knowledge_sources.separation.frames import power, to_spectra
 from knowledge_sources.spectrum.recording import mixed
-from knowledge_sources.spectrum.spectra import loudest_first
-from knowledge_sources.speech.network import CONTEXT, FRAME_RATE, WINDOW, speech_odds
+from knowledge_sources.speech.network import CONTEXT, FRAME_RATE, WINDOW, as_mask, speech_odds
 from knowledge_sources.speech.speaker import as_component
 from knowledge_sources.units import RATE, Floats
 from knowledge_sources.vocabulary import TILE, Downmix, Recording, Speaker, SpeechFit, SpeechHint
@@ -23,11 +22,6 @@ _HOP = WINDOW // 2
 _REACH = CONTEXT + 2  # Frames: a window hears a little beyond its centre.
 _SUREST = 1e-3  # No model gives a sound less of a cell than this.
 _MUSIC_ITERATIONS = 20
-
-
-def as_mask(odds: Floats) -> Floats:
-    """Speech's part of each cell."""
-    return np.asarray(0.5 + 0.5 * np.tanh(odds.astype(np.float32) / 2))
 
 
 def spoken_frames(power: Floats, odds: Floats) -> Floats:
@@ -74,7 +68,13 @@ def speech_network(
     yield Claim(hint, because=(own, mix.first()))
 
 
-speech_network.precondition(loudest_first)
+@speech_network.precondition
+def _loudest_first(
+    recording: Window[Recording], mix: Window[Downmix], tile: Tile
+) -> float | Decline:
+    own = recording[tile.owns(recording.start)]
+    level = float(mixed(own.first(), mix.first()).std()) if len(own) and len(mix) else 0.0
+    return level if level**2 > HUSH / 1000 else Decline("it is silent here")
 
 
 @knowledge_source(tile=TILE)

@@ -77,7 +77,13 @@ def test_one_state_each_is_itakura_saito_nmf():
     power, start = problem([1, 1, 1])
     templates, gains = factors(start)
     plain = nmf(
-        power, beta=0, templates=templates, activations=gains, iterations=8, momentum=0, tolerance=0
+        power,
+        beta=0,
+        templates=templates,
+        activations=gains,
+        iterations=8,
+        accelerated=False,
+        tolerance=0,
     )
     found = factors(em_mu(power, nmf_components(templates, gains), 8).components)
     assert np.allclose(found[0] @ found[1], plain.templates @ plain.activations, rtol=1e-4)
