@@ -8,13 +8,11 @@ import numpy as np
 
 from benchmarks.harmony import listen, pieces
 from benchmarks.recordings import clips
-from benchmarks.true_repeats import track_notes
+from benchmarks.true_repeats import DRUM_CHANNEL, track_notes
 from blackboard import Window
 from knowledge_sources.rhythm.drums import DRUMS
 from knowledge_sources.rhythm.kit import KIT
 from knowledge_sources.vocabulary import Stroke
-
-_DRUM_CHANNEL = 9
 
 
 def stroke_scores(score: Path, strokes: Window[Stroke]) -> list[float]:
@@ -22,7 +20,7 @@ def stroke_scores(score: Path, strokes: Window[Stroke]) -> list[float]:
     onset, _, key, channel = np.vstack([notes for _, notes in track_notes(score)]).T
     scores = []
     for drum, keys in KIT.items():
-        true = np.sort(onset[(channel == _DRUM_CHANNEL) & np.isin(key, keys)])
+        true = np.sort(onset[(channel == DRUM_CHANNEL) & np.isin(key, keys)])
         apart = true[np.diff(true, prepend=-1) > 0.02]
         scores.append(mir_eval.onset.f_measure(apart, strokes.where(drum=drum).start)[0])
     return scores

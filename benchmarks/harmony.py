@@ -55,10 +55,12 @@ def _rendered(score: Path, cache: Path, font: Path) -> Path:
     return audio
 
 
-def pieces(shared: Path, cache: Path, font: Path, *, pop909: bool) -> Iterator[Piece]:
+def pieces(
+    shared: Path, cache: Path, font: Path, *, pop909: bool, rwc: Sequence[str] = SONGS
+) -> Iterator[Piece]:
     """The eight songs, the real recordings, and if asked the POP909 songs kept out of training."""
     recordings = shared / "recordings"
-    for score in (recordings / "scores" / "rwc" / f"{name}.mid" for name in SONGS):
+    for score in (recordings / "scores" / "rwc" / f"{name}.mid" for name in rwc):
         chords = _labels(score.with_suffix(".chords.csv"), ";", 1)
         beats = np.loadtxt(score.with_suffix(".beats.csv"), delimiter=";", skiprows=1)
         yield Piece("eight songs", _rendered(score, cache, font), chords, beats)

@@ -10,6 +10,7 @@ from knowledge_sources.units import Bools, Floats, Ints
 
 STEPS = 12
 """The steps of a piano roll in each beat."""
+DRUM_CHANNEL = 9
 OVERLAP = 0.9
 """The Dice overlap at which two bars repeat."""
 

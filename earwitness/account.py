@@ -11,7 +11,7 @@ from earwitness.missing import absence_text, missing_note
 from earwitness.wording import evidence_text
 from knowledge_sources.parts.roster import membership_of
 from knowledge_sources.units import parse_pitch
-from knowledge_sources.vocabulary import Downmix, Framed, Note, Recording, Tuning, Wish
+from knowledge_sources.vocabulary import Downmix, Framed, Note, Recording, Stream, Tuning, Wish
 
 EARLY = 0.06  # Seconds before a note's onset at which a question still means that note.
 _NEAR = 1.0  # Seconds within which a question means the nearest instant, such as a beat.
@@ -105,6 +105,10 @@ def _held_at(
     return near.during(at) or instants[np.argsort(np.abs(instants.start - at))[:1]]
 
 
+def _under_everything(item: Hypothesis) -> bool:
+    return isinstance(item, _UNDER_EVERYTHING) and not isinstance(item, Stream)
+
+
 def _pruned(why: Explanation) -> Explanation:
     """Without the branches that every hypothesis shares, unless they are all that it has."""
 
@@ -113,7 +117,7 @@ def _pruned(why: Explanation) -> Explanation:
             (role, dataclasses.replace(each, evidence=telling(each)))
             for role, each in node.evidence
             if (role != "prompted_by" or node is why)
-            and not isinstance(each.hypothesis, _UNDER_EVERYTHING)
+            and not _under_everything(each.hypothesis)
         ]
 
     return dataclasses.replace(why, evidence=telling(why) or why.evidence)

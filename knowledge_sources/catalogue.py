@@ -33,6 +33,7 @@ from knowledge_sources.notes.second_round.rehearing import rehearing
 from knowledge_sources.notes.second_round.second_look import second_look
 from knowledge_sources.parts.knowledge import PARTS
 from knowledge_sources.relabelling import relabelled_chords
+from knowledge_sources.repeats.feedback import FEEDBACK
 from knowledge_sources.rhythm import RHYTHM
 from knowledge_sources.separation import SEPARATION
 from knowledge_sources.spectrum.downmix import downmix
@@ -99,6 +100,7 @@ PROFILES: dict[str, tuple[KnowledgeSource, ...]] = {
         pitch_bends,
         *SEPARATION,
         *STRUCTURE,
+        *FEEDBACK,
     ),
 }
 """Who may work on a tile, and how much doubt it takes. No profile depends on the clock."""

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from earwitness.result import Transcription
 
 _Command = Callable[..., None]
-_NONE = {"corrections": "corrections", "doubtful": "decisions to check"}
+_NONE = {"corrections": "corrections", "offers": "offers", "doubtful": "decisions to check"}
 
 
 def _repeatable(name: str, metavar: str, kind: Any, help: str) -> Callable[[_Command], _Command]:
@@ -34,15 +34,18 @@ def _repeatable(name: str, metavar: str, kind: Any, help: str) -> Callable[[_Com
 @_repeatable("--part", "NOTE PART", (str, str), "Move a note to another part, by its name.")
 @_repeatable("--add", "ONSET OFFSET PITCH", (float, float, str), "Say that a note was played.")
 @_repeatable("--relabel", "CHORD LABEL", (str, str), "Name a chord: Am, Eb:min7/b3.")
+@_repeatable("--accept", "OFFER", str, "Repeat a correction where it is offered: 2.13, 2 or all.")
 @click.option("--relearn", is_flag=True, help="Adapt to the corrections, and judge all again.")
 @click.option("--audio", metavar="PATH", type=PATH, help="Where the audio has moved to.")
 @click.option("--list", "listing", is_flag=True, help="List the corrections.")
+@click.option("--offers", is_flag=True, help="List the corrections that are offered for repeats.")
 @click.option("--doubtful", metavar="N", type=int, help="List the N decisions to check first.")
 @json_option
 def correct(
     board: Path,
     audio: Path | None,
     listing: bool,
+    offers: bool,
     doubtful: int | None,
     as_json: bool,
     **asked: Any,
@@ -58,18 +61,26 @@ def correct(
     if any(asked.values()):
         with earwitness.editing(board) as result:
             said["changes"] = list(_carry_out(result, audio, **asked))
-    elif listing or doubtful is not None:
+    elif listing or offers or doubtful is not None:
         result = earwitness.load(board)
     else:
-        raise CallError("say what to correct, or give --list or --doubtful: see --help")
+        raise CallError("say what to correct, or give --list, --offers or --doubtful: see --help")
     if listing:
         said["corrections"] = result.corrections
+    if offers or "changes" in said:
+        made = [each.correction.number for each in said.get("changes", ()) if each.correction]
+        if (
+            found := [each for each in result.offers if offers or each.correction in made]
+        ) or offers:
+            said["offers"] = found
     if doubtful is not None:
         said["doubtful"] = result.doubtful(doubtful)
     if as_json:
         say(as_json_text({name: [each.to_dict() for each in said[name]] for name in said}))
     else:
         say("\n".join("\n".join(map(str, said[name])) or f"no {_NONE[name]}" for name in said))
+        if said.get("offers"):
+            say("take them up with --accept all, or name one")
 
 
 def _carry_out(result: "Transcription", audio: Path | None, **asked: Any) -> Iterator["Changes"]:
@@ -95,5 +106,7 @@ def _carry_out(result: "Transcription", audio: Path | None, **asked: Any) -> Ite
     yield from (result.assign(changed.get(note, note), part) for note, part in assigned)
     yield from (result.add(*note) for note in asked["add"])
     yield from (result.relabel(*chord) for chord in asked["relabel"])
+    for offer in asked["accept"]:
+        yield from result.accept(offer)
     if asked["relearn"]:
         yield result.relearn(audio, progress=True)

@@ -16,10 +16,20 @@ from earwitness.result import Transcription
 from earwitness.viewer import layout
 from earwitness.viewer.history import History, journal
 from earwitness.viewer.reasons import meanings, tile_evidence
-from earwitness.viewer.sound import BANDS, Sound, tuning_cents
+from earwitness.viewer.sound import Sound, tuning_cents
 from knowledge_sources.events.tracking import PROPOSE
-from knowledge_sources.units import FPS, KEYS, LOWEST_KEY
-from knowledge_sources.vocabulary import TILE, Candidate, Event, Key, Metre, PitchMap, SoundClass
+from knowledge_sources.rhythm.kit import KIT
+from knowledge_sources.units import KEYS, LOWEST_KEY
+from knowledge_sources.vocabulary import (
+    TILE,
+    Candidate,
+    Event,
+    Key,
+    Layer,
+    Metre,
+    PitchMap,
+    SoundClass,
+)
 
 _FEWEST_DOUBTFUL, _MOST_DOUBTFUL = 5, 40
 _LEAST_DOUBT = 0.01
@@ -42,6 +52,7 @@ class Content:
         self.result, self._board = result, result.board
         self._tiles = tiles = layout.Tiles(result.seconds)
         self._has_sound, self._notice, self._past = sound is not None, notice, past
+        self._drawn = type(sound) if sound else Sound
         self._listeners = _witnesses(self._board, PitchMap)
         history = History(self._board, tiles, tuning_cents(self._board))
 
@@ -83,13 +94,15 @@ class Content:
             "sound": self._has_sound,
             "transcribed": transcribed(board.meta),
             "events": {"classes": sorted(board.query(SoundClass).label), "needed": PROPOSE},
+            "layers": [each.name for each in sorted(board.query(Layer), key=lambda it: it.number)],
+            "drums": list(KIT),
             "notice": printable(f"{self._notice} {warning}".strip()),
             "cents": tuning_cents(board),
             "tile": TILE,
             "tiles": self._tiles.count,
-            "fps": FPS,
+            "fps": self._drawn.fps,
             "early": EARLY,
-            "bands": {"low": BANDS[0], "high": BANDS[1]},
+            "bands": {"low": self._drawn.bands[0], "high": self._drawn.bands[1]},
             "keys": {"low": LOWEST_KEY - 0.5, "high": LOWEST_KEY + KEYS - 0.5},
             "listeners": self._listeners,
             "proposers": _witnesses(board, Candidate),
@@ -122,6 +135,7 @@ class Content:
             "parts": [each.name for each in self.result.parts],
             "part": part,
             "doubtful": doubtful,
+            "offers": [each.to_dict() for each in self.result.offers],
         }
 
     def _pitch_map(self, witness: str, tile: int) -> bytes:

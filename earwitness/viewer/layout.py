@@ -19,10 +19,21 @@ Kind = type[Hypothesis]
 
 WORKINGS = (sound.Partial, sound.HarmonicGroup, sound.Candidate, sound.Case)
 """The rungs under the notes, which the replay draws on the roll."""
-FOLDED = (sound.Onset, sound.Doubt, sound.Sonority, sound.Expectation, sound.Metre, sound.Key)
+FOLDED = (
+    *(sound.Onset, sound.Doubt, sound.Sonority, sound.Expectation, sound.Metre, sound.Key),
+    *(sound.Bar, sound.Stroke, sound.Pattern),
+)
 """Kinds whose lanes are hidden until they are asked for."""
 JUDGED = (Note, sound.Event)
 """Kinds that are shown even when they were rejected."""
+_LOWEST_LANES = (sound.Beat, sound.Section, sound.Motif)
+_NO_LANE = (sound.Relabelling, sound.Repeat, sound.Rest, sound.Echo, sound.ExpectedChord)
+_COLUMNS: dict[Kind, tuple[str, ...]] = {
+    Note: ("velocity",),
+    sound.Candidate: ("witness",),
+    sound.Motif: ("layer",),
+    sound.Pattern: ("layer", "number", "first"),
+}
 _FAR = 1e7  # JSON has no infinity.
 
 
@@ -52,14 +63,15 @@ def shown_kinds(board: Blackboard) -> list[Kind]:
     """Notes, then each kind that has a lane: all with a time, but for the listener's workings."""
     kinds = (shelf.kind for shelf in board.shelves.values() if shelf.batches(FINAL))
     lanes = [kind for kind in kinds if kind.schema.timed and not _is_working(kind)]
-    return [Note, *sorted(lanes, key=lambda kind: (kind is sound.Beat, kind.__name__))]
+    low = {kind: place for place, kind in enumerate(_LOWEST_LANES, 1)}
+    return [Note, *sorted(lanes, key=lambda kind: (low.get(kind, 0), kind.__name__))]
 
 
 def _is_working(kind: Kind) -> bool:
-    """Whether a kind is a correction, or a shipped one about frames or pitches."""
+    """Whether a kind is a correction, only evidence for a lane, or about frames or pitches."""
     fields = kind.schema.fields
     detailed = {"pitch", "hz"} & fields.keys() or {ARRAY, BULK} & set(fields.values())
-    return kind is sound.Relabelling or (kind in sound.TYPES and bool(detailed))
+    return kind in _NO_LANE or (kind in sound.TYPES and bool(detailed))
 
 
 def everything(board: Blackboard, tiles: Tiles) -> dict[str, dict[int, Columns]]:
@@ -120,13 +132,15 @@ def columns(found: Window[Any], cents: float = 0.0) -> Columns:
         drawn["pitch"] = found.pitch
     if kind is sound.Partial:
         drawn["level"] = found.level.round().astype(int)
-    for name in {Note: ["velocity"], sound.Candidate: ["witness"]}.get(kind, []):
+    for name in _COLUMNS.get(kind, ()):
         drawn[name] = found.column(name)
     return {name: column.tolist() for name, column in drawn.items()}
 
 
 def label(item: Hypothesis) -> str:
     """A few words for a lane: its `label` or `name`, or else the values that it has."""
+    if isinstance(item, sound.Pattern | sound.Bar):
+        return " ".join(item.labels) if isinstance(item, sound.Pattern) else str(item.number)
     for name in ("label", "name"):
         if isinstance(text := getattr(item, name, None), str):
             return text

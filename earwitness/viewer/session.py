@@ -6,22 +6,31 @@ from pathlib import Path
 from typing import Any
 
 from blackboard import Hypothesis
-from earwitness.corrections.report import Changes
+from earwitness.corrections.report import Changes, Snapshot
 from earwitness.corrections.sharing import SharedBoard
 from earwitness.errors import CallError, require_known
 from earwitness.result import Transcription
 from earwitness.viewer.content import Content
-from earwitness.viewer.sound import Sound, sound_or_notice
+from earwitness.viewer.sound import sound_of, sound_or_notice
 from knowledge_sources.vocabulary import Chord, Note
 
 Request = Mapping[str, Any]
 _MOST_LINES = 5
+
+
+def _accept(result: Transcription, offer: str) -> Changes:
+    """One report, however many offers are meant."""
+    before, made = Snapshot(result.board), result.accept(offer)
+    return before.changes(result.board, f"accepted {len(made)} offers") if made[1:] else made[0]
+
+
 _ACTIONS: dict[str, tuple[Callable[..., Changes], tuple[str, ...], tuple[str, ...]]] = {
     "add": (Transcription.add, ("onset", "offset", "pitch"), ()),
     "reject": (Transcription.reject, ("id",), ()),
     "change": (Transcription.change, ("id",), ("onset", "offset", "pitch")),
     "relabel": (Transcription.relabel, ("id", "label"), ()),
     "assign": (Transcription.assign, ("id", "part"), ()),
+    "accept": (_accept, ("offer",), ()),
     "undo": (Transcription.undo, (), ()),
 }
 """Each method, the values that it needs, and those that it may be given."""
@@ -65,7 +74,7 @@ class Session:
         result, folder = self._shared.result, self._shared.path.parent
         past = uuid.uuid4().hex
         if self._audio is not None:
-            return Content(result, Sound(result.board, folder, self._audio), "", past)
+            return Content(result, sound_of(result.board, folder, self._audio), "", past)
         return Content(result, *sound_or_notice(result.board, folder), past)
 
 

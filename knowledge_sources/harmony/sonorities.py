@@ -1,6 +1,6 @@
 """Smooths the chord network's frames into stretches of one harmony."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,20 +12,21 @@ from knowledge_sources.harmony.perceptron import WEIGHTS, recognise
 from knowledge_sources.harmony.symbols import INTERVALS, QUALITIES, Symbol, class_name
 from knowledge_sources.harmony.timeline import joined, runs, steadiest_path
 from knowledge_sources.units import Floats, Ints
-from knowledge_sources.vocabulary import Beat, Chroma, Sonority
+from knowledge_sources.vocabulary import Beat, Chroma, EchoedHarmony, Sonority
 
 CHANGE_COST = 4.0
 """The log-likelihood that a new chord must gain."""
 
-_CHORDS = [Symbol(root, quality) for root in range(12) for quality in QUALITIES]
-_NO_CHORD = len(_CHORDS)
+CHORDS = [Symbol(root, quality) for root in range(12) for quality in QUALITIES]
+"""The chord in each of the network's columns. One more column is for no chord."""
+_NO_CHORD = len(CHORDS)
 # The triad under each of the network's columns, as a set of notes, so that the three names of an
 # augmented triad pool their evidence. No chord is a triad of its own.
-_NOTE_SETS = [sum(1 << note for note in chord.pitch_classes[:3]) for chord in _CHORDS]
+_NOTE_SETS = [sum(1 << note for note in chord.pitch_classes[:3]) for chord in CHORDS]
 _TRIAD = np.unique([*_NOTE_SETS, 0], return_inverse=True)[1]
 _MEMBERS = np.eye(_TRIAD.max() + 1, dtype=np.float32)[_TRIAD]
 # Training shows the unusual triads more often than music has them, so that they are learned.
-_COMMON = [chord.quality[:3] in ("maj", "min", "7") for chord in _CHORDS]
+_COMMON = [chord.quality[:3] in ("maj", "min", "7") for chord in CHORDS]
 _PRIOR = np.where([*_COMMON, True], 1, 0.3).astype(np.float32)
 _OFF_BEAT, _ON_BEAT, _ON_DOWNBEAT = 0.7, -0.2, -0.7  # How a sure beat alters the cost of a change.
 _DOUBT = 0.03  # No one frame is sure enough to pay for a change of chord.
@@ -68,17 +69,31 @@ def _with_bass(chord: Symbol, basses: Floats) -> Symbol:
     return chord._replace(bass=notes[basses[:, chord.root, notes].mean(axis=0).argmax()])
 
 
-def find_chords(chroma: Floats, model: Model, costs: Floats) -> Iterator[Stretch]:
-    """The chords in learned chroma. Frames with no chord are left out."""
+def chord_shares(chroma: Floats, model: Model) -> tuple[Floats, Floats]:
+    """`recognise`, with unusual chords made as rare as they are, and no chord in silence."""
     chords, basses = recognise(chroma, model)
     chords *= _PRIOR / (chords @ _PRIOR)[:, None]
     chords[~chroma.any(axis=(1, 2))] = np.arange(_NO_CHORD + 1) == _NO_CHORD
+    return chords, basses
+
+
+def find_chords(
+    chroma: Floats, model: Model, costs: Floats, echoed: Iterable[tuple[int, Floats]] = ()
+) -> Iterator[Stretch]:
+    """The chords in learned chroma. Frames with no chord are left out.
+
+    `echoed` gives a first frame, and weighted shares from elsewhere to pool with those from there.
+    """
+    chords, basses = chord_shares(chroma, model)
+    for at, shares in echoed:
+        pooled = chords[at : at + len(shares)] + shares
+        chords[at : at + len(shares)] = pooled / pooled.sum(axis=1, keepdims=True)
     path = smooth(chords, costs)
     for frames in runs(path):
         if (best := path[frames.start]) != _NO_CHORD:
             shares = chords[frames, :_NO_CHORD].mean(axis=0)
             rival = np.where(np.arange(_NO_CHORD) == best, -1, shares).argmax()
-            first, second = (_with_bass(_CHORDS[each], basses[frames]) for each in (best, rival))
+            first, second = (_with_bass(CHORDS[each], basses[frames]) for each in (best, rival))
             yield Stretch(frames, (first, second), (float(shares[best]), float(shares[rival])))
 
 
@@ -90,7 +105,11 @@ def _strongest(chroma: Floats) -> str:
 
 @knowledge_source(essential=True)
 def chord_mlp(
-    chroma: Window[Chroma], beats: Window[Beat], *, change_cost: float = CHANGE_COST
+    chroma: Window[Chroma],
+    beats: Window[Beat],
+    repeats: Window[EchoedHarmony],
+    *,
+    change_cost: float = CHANGE_COST,
 ) -> Iterator[Claim[Sonority]]:
     """Reads the harmony with a feed-forward network, preferring to change chord on a beat."""
     strength = joined(chroma.start, chroma.strength, CHROMA_RATE)
@@ -100,12 +119,14 @@ def chord_mlp(
     edges = np.arange(len(strength) + 1) / CHROMA_RATE
     edges[np.minimum(_frames_of(beats.start), len(strength))] = beats.start
     edges[0], edges[-1] = 0, chroma.end[-1]
-    for frames, readings, shares in find_chords(learned, load_model(WEIGHTS), costs):
+    echoed = ((round(each.start * CHROMA_RATE), each.shares.array) for each in repeats)
+    for frames, readings, shares in find_chords(learned, load_model(WEIGHTS), costs, echoed):
         start, end = float(edges[frames.start]), float(edges[frames.stop])
         if start < end:
             labels, rounded = (each.label for each in readings), (round(s, 3) for s in shares)
             found = Sonority(start, end, _strongest(strength[frames]), (*labels,), (*rounded,))
-            yield Claim(found, because=chroma.during(start, end))
+            pooled = repeats.during(frames.start / CHROMA_RATE, frames.stop / CHROMA_RATE)
+            yield Claim(found, because=(*pooled, *chroma.during(start, end)))
 
 
 @chord_mlp.precondition

@@ -31,7 +31,7 @@ def bar_chroma(chroma: Floats, bars: Floats) -> Floats:
     whole = np.minimum(place.astype(int), len(chroma) - 1)
     upto = sums[whole] + (place - whole)[:, None, None] * chroma[whole]
     means = np.diff(upto, axis=0) / np.maximum(np.diff(place), 1e-6)[:, None, None]
-    return means.reshape(len(bars) - 1, STEPS, -1, 12).transpose(2, 0, 1, 3).astype(np.float32)
+    return np.asarray(means, np.float32).reshape(len(bars) - 1, STEPS, -1, 12).transpose(2, 0, 1, 3)
 
 
 def self_similarity(bars: Floats) -> Floats:

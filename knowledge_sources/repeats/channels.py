@@ -43,7 +43,7 @@ def harmonic_percussive(magnitudes: Floats) -> tuple[Floats, Floats]:
 @cache
 def _pitch_classes() -> Floats:
     keys = np.rint(midi(bin_frequencies(_WINDOW)[_BINS])).astype(int)
-    return np.eye(12, dtype=np.float32)[keys % 12]
+    return np.asarray(np.eye(12)[keys % 12], np.float32)
 
 
 def six_channel_chroma(samples: Floats) -> Floats:

@@ -35,6 +35,21 @@ def lexical_order(links: Bools) -> Ints:
     return order
 
 
+def _settled(links: Bools, leader: Ints) -> Ints:
+    """Each bar's class, by its first bar, once every bar has gone where it strains least.
+
+    One stray link near the start of a row can sort it far from its own block.
+    """
+    votes, classes = np.where(links, 1.0, -1.0), leader.copy()
+    np.fill_diagonal(votes, 0)
+    for bar in np.flatnonzero((links != (leader[:, None] == leader)).any(axis=1)):
+        gains = np.bincount(classes, votes[bar])
+        if gains.max() > gains[classes[bar]]:
+            classes[bar] = gains.argmax()
+    _, firsts, which = np.unique(classes, return_index=True, return_inverse=True)
+    return np.asarray(firsts[which])
+
+
 def transitive(links: Bools) -> Classes:
     """The classes of a symmetric matrix. A block grows while most of it links to the next row."""
     links = links | np.eye(len(links), dtype=bool)
@@ -43,9 +58,10 @@ def transitive(links: Bools) -> Classes:
         block = order[first:at]
         if at == len(order) or 2 * links[order[at], block].sum() <= len(block):
             leader[block], first = block.min(), at
-    together = leader[:, None] == leader
+    settled = _settled(links, leader)
+    together = settled[:, None] == settled
     coverage, strain = (links & together).sum() - len(links), (links != together).sum()
-    return Classes(np.unique(leader, return_inverse=True)[1], int(coverage) // 2, int(strain) // 2)
+    return Classes(np.unique(settled, return_inverse=True)[1], int(coverage) // 2, int(strain) // 2)
 
 
 def smoothed(similarity: Floats, reach: int) -> Floats:

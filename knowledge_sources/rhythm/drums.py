@@ -24,8 +24,10 @@ def peaks(log_odds: Floats) -> tuple[Floats, Ints, Floats]:
 
 
 def amid_drums(times: Floats, likely: Floats) -> Bools:
-    """Which times have enough `likely` strokes around them to show that a drummer is playing."""
-    return np.asarray((np.abs(times[:, None] - likely) <= _NEARBY).sum(axis=1) >= _PLAYING)
+    """Which times are near enough `likely` strokes to show that a drummer is playing."""
+    dense = likely[(np.abs(likely[:, None] - likely) <= _NEARBY).sum(axis=1) >= _PLAYING]
+    # The first and last strokes of a passage have others on only one side.
+    return np.asarray((np.abs(times[:, None] - dense) <= _NEARBY / 2).any(axis=1))
 
 
 @knowledge_source(tile=TILE)
@@ -51,7 +53,7 @@ def _likely(kits: Window[Kit]) -> Floats:
     return np.concatenate([times[heights > 0] for times, _, heights in map(_own_peaks, kits)])
 
 
-@knowledge_source(tile=TILE, margin=_NEARBY, essential=True)
+@knowledge_source(tile=TILE, margin=1.5 * _NEARBY, essential=True)
 def drum_strokes(kits: Window[Kit], tile: Tile) -> Iterator[Claims[Stroke]]:
     """Marks each stroke, but only where there are enough of them to be a drummer's."""
     for kit in kits[tile.owns(kits.start)]:

@@ -75,6 +75,7 @@ export const reject = (note) => correct(() => [{ action: "reject", ...named(note
 export const relabel = (chord, label) =>
   correct(() => [{ action: "relabel", ...named(chord), label }]);
 export const assign = (note, part) => correct(() => [{ action: "assign", ...named(note), part }]);
+export const accept = (offer) => correct(() => [{ action: "accept", offer }]);
 export const undo = () => correct(() => [{ action: "undo" }]);
 
 /** Changes a note into `alter(note)`: by default the selected one, so that nudges add up. */

@@ -3,6 +3,7 @@
 import { board, during } from "./board.js";
 import { byId, fill, make } from "./dom.js";
 import { announce, state } from "./state.js";
+import { akin, colourOf, isStructure } from "./structure.js";
 import { colours, font } from "./theme.js";
 import { GUTTER, RULER, timeAt, view, viewEnd, xOf } from "./view.js";
 import { labelOf } from "./words.js";
@@ -20,7 +21,7 @@ const visible = (item) => item.stands || state.rejected;
 /** Gives each class, or else items that overlap, a row of their own, and says how many that took. */
 function stack(items, { classes }) {
   if (classes) {
-    for (const item of items) item.row = Math.max(classes.indexOf(item.label), 0);
+    for (const item of items) item.row = Math.max(classes.indexOf(item.layer ?? item.label), 0);
     return classes.length;
   }
   const busyUntil = [-Infinity];
@@ -33,8 +34,9 @@ function stack(items, { classes }) {
 }
 
 function newLane(name) {
-  const { classes } = board.events;
-  const byClass = name === "Event" && classes.length && classes.length <= MOST_CLASSES;
+  const { events, layers, drums } = board;
+  const classes = { Event: events.classes, Motif: layers, Pattern: layers, Stroke: drums }[name];
+  const byClass = classes?.length && classes.length <= MOST_CLASSES;
   const rows = byClass ? { classes, height: CLASS_ROW } : { height: ROW };
   return { name, shown: !board.folded.includes(name), ...rows };
 }
@@ -106,6 +108,23 @@ function fitted(pen, text, room) {
   return share < 1 ? `${text.slice(0, Math.max(text.length * share - 2, 1))}…` : text;
 }
 
+/** A section or a part's bar, in its pattern's colour. Those played with the selected stand out. */
+function drawCell(pen, item, y, height, lit) {
+  const left = Math.max(xOf(item.start), GUTTER);
+  const width = Math.min(xOf(item.end), view.width) - left;
+  const colour = colourOf(item);
+  pen.fillStyle = colour ?? colours.muted;
+  pen.globalAlpha = lit ? 0.85 : colour ? 0.38 : 0.14;
+  pen.beginPath();
+  pen.roundRect(left + 0.5, y + 1, Math.max(width - 1, 1), height - 2, 2);
+  pen.fill();
+  pen.globalAlpha = 1;
+  pen.fillStyle = pen.strokeStyle = colours.ink;
+  if (item === state.selection?.item) pen.stroke();
+  const room = width - pen.measureText(item.label).width;
+  if (room > 1) pen.fillText(item.label, left + Math.min(room / 2, 5), y + height / 2 + 0.5);
+}
+
 function drawItem(pen, item, y, room, { height, classes }) {
   const selected = item === state.selection?.item;
   const left = Math.max(xOf(item.start), GUTTER);
@@ -123,7 +142,7 @@ function drawItem(pen, item, y, room, { height, classes }) {
     if (!item.stands) outline(pen);
   }
   pen.globalAlpha = 1;
-  if (width < 14) return;
+  if (width < 14 || (instant && classes)) return;
   const label = fitted(pen, labelOf(item), width - 7);
   if (label !== labelOf(item) && (width < 40 || classes)) return;
   pen.fillStyle = instant ? colours.muted : colours.ink;
@@ -147,6 +166,7 @@ function drawNames(pen, { name, classes, y, height }) {
 export function drawLanes(pen, inSight) {
   pen.textAlign = "left";
   pen.textBaseline = "middle";
+  const lit = akin(state.selection?.item);
   for (const lane of shownLanes()) {
     drawNames(pen, lane);
     pen.font = font(11, 500);
@@ -154,7 +174,9 @@ export function drawLanes(pen, inSight) {
     if (state.step !== null) stack(items, lane);
     items.forEach((item, n) => {
       const room = xOf(items[n + 1]?.start ?? Infinity) - xOf(item.start);
-      drawItem(pen, item, lane.y + Math.min(item.row, lane.rows - 1) * lane.height, room, lane);
+      const y = lane.y + Math.min(item.row, lane.rows - 1) * lane.height;
+      if (isStructure(item)) drawCell(pen, item, y, lane.height, lit(item));
+      else drawItem(pen, item, y, room, lane);
     });
   }
 }

@@ -2,6 +2,7 @@
 
 import "./controls.js";
 import "./keys.js";
+import "./offers.js";
 import "./overview.js";
 import "./panel.js";
 import "./pointer.js";

@@ -24,6 +24,8 @@ function welcome() {
       "Click a note",
       "Its partials light up, and the witnesses give their evidence.",
     ),
+    board.layers.length &&
+      hint("div.hint", "Click a lettered bar", "Hear its pattern, and then each of its repeats."),
     hint("div.hint", "Click an empty place", "See why no note was written there."),
     hint(
       "div.hint",

@@ -96,8 +96,8 @@ function follow(own) {
   requestAnimationFrame(() => follow(own));
 }
 
-/** Plays on from the playhead, or once through `only`. */
-export async function play(only) {
+/** Plays on from the playhead, or once through `only` and each stretch `after` it. */
+export async function play(only, ...after) {
   pause();
   context ??= new AudioContext();
   context.resume();
@@ -112,6 +112,7 @@ export async function play(only) {
   follow(own);
   try {
     await pass(own, position, end);
+    for (const next of after) if (run === own) await pass(own, next.start, next.end);
     while (run === own && state.loop && !only && end > start) await pass(own, start, end);
     if (await untilNear(own, own.due + AHEAD)) position = only ? start : end;
   } finally {

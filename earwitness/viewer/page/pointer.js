@@ -4,9 +4,10 @@ import { board, during, eventAt, noteAt, partOf } from "./board.js";
 import { change } from "./corrections.js";
 import { byId } from "./dom.js";
 import { eventPlaceAt, laneItemAt } from "./lanes.js";
-import { seek } from "./player.js";
+import { play, seek } from "./player.js";
 import { live } from "./resources.js";
 import { on, set, state } from "./state.js";
+import { isStructure, playingsFrom } from "./structure.js";
 import {
   GUTTER,
   RULER,
@@ -89,6 +90,7 @@ function click(at, item) {
   const place = inRoll(at) ? { at: timeAt(at.x), pitch } : eventPlaceAt(at.x, at.y);
   item ??= place && (place.pitch === undefined ? eventAt(place) : noteAt(place.at, pitch));
   set({ selection: item ? { item } : place || null, step: null });
+  if (isStructure(item)) play(...playingsFrom(item));
 }
 
 canvas.onpointerdown = (event) => {

@@ -3,7 +3,7 @@
 import { board, written } from "./board.js";
 import { announce } from "./state.js";
 
-export const GUTTER = 64;
+export const GUTTER = board.layers.length ? 108 : 64; // The parts' names need more room.
 export const RULER = 22;
 const SHORTEST = 0.4;
 const LONGEST = 360;

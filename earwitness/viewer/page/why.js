@@ -5,10 +5,12 @@ import { add, assign, reject, relabel } from "./corrections.js";
 import { make } from "./dom.js";
 import { aroundSelection, play } from "./player.js";
 import { set } from "./state.js";
+import { holds, isStructure, playings, playingsFrom } from "./structure.js";
 import { reveal } from "./view.js";
 import { nameOf, percent, pitchOf, signed, spaced, stretch } from "./words.js";
 
 const SLIGHT = 10; // Terms under this many hundredths of a log-odds share one line.
+const NUMBERED = ["Beat", "Bar", "Section"];
 const ROLES = { against: "Against it", lost_to: "It lost to", prompted_by: "Prompted by" };
 
 export const section = (title, ...content) => [make("h3", {}, title), content];
@@ -94,6 +96,8 @@ function actions(item) {
         ),
     ];
   }
+  if (isStructure(item) && playings(item).length > 1)
+    return make("button", { onclick: () => play(...playingsFrom(item)) }, "Play the repeats");
   if (item.kind !== "Chord") return [];
   const label = make("input.live", {
     type: "text",
@@ -103,6 +107,18 @@ function actions(item) {
   const send = () => relabel(item, label.value);
   label.onkeydown = (event) => event.key === "Enter" && send();
   return [label, make("button.live", { onclick: send }, "Relabel")];
+}
+
+/** Each playing of a bar's pattern or of a section. A click plays that one alone. */
+function repeats(item) {
+  const all = playings(item);
+  const line = (each) => {
+    const text = each.first ? `From bar ${each.first}, ${stretch(each)}` : stretch(each);
+    const button = make("button.link", { onclick: () => play(each) }, text);
+    return make("li", {}, button, holds(each, item) && " (this one)");
+  };
+  if (all.length < 2) return make("p", {}, "It is played only once.");
+  return section(`“${all[0].label}” is played ${all.length} times`, make("ul", {}, all.map(line)));
 }
 
 function citations(others) {
@@ -146,7 +162,7 @@ export async function why(item) {
     make(
       "div.heading",
       {},
-      make("h2", {}, item.kind === "Beat" ? `Beat ${item.label}` : nameOf(item)),
+      make("h2", {}, NUMBERED.includes(item.kind) ? `${item.kind} ${item.label}` : nameOf(item)),
       make(item.stands ? "span.badge.stands" : "span.badge", {}, verdict),
       make("span.belief", { title: "The probability that this is right" }, percent(item.belief)),
     ),
@@ -158,6 +174,7 @@ export async function why(item) {
     ),
     because && make("p", {}, `Rejected: ${because}.`),
     make("div.actions", {}, listen(), actions(item)),
+    isStructure(item) && repeats(item),
     Object.keys(terms).length && section("Against and for, in log-odds", sum(terms, item)),
     citations(others.filter(({ role, kind }) => role !== "lost_to" || kind !== "Ruling")),
     proposals.length &&

@@ -34,7 +34,9 @@ function chordName(label) {
 
 export const labelOf = ({ kind, label }) => (kind === "Chord" ? chordName(label) : label);
 export const nameOf = (item) =>
-  item.kind === "Note" ? noteName(item.pitch) : labelOf(item) || item.kind;
+  item.kind === "Note"
+    ? noteName(item.pitch)
+    : [item.layer, labelOf(item) || item.kind].filter(Boolean).join(": ");
 
 export function clock(seconds, decimals = 1) {
   const rounded = Number(seconds.toFixed(decimals));
