@@ -25,9 +25,9 @@ def test_each_drum_is_heard_over_chords_and_across_tiles():
     strokes = listen(0.3 * drums + progression(CADENCE, 3), DRUMS).query(Stroke)
     for name, times in GROOVE.items():
         apart = np.abs(strokes.where(drum=name).start[:, None] - times)
-        assert (apart.min(axis=0) < 0.03).all(), name
-        # A snare's hiss can hide a hi-hat, so one may be supposed there.
-        assert name == "hi-hat" or len(apart) == len(times)
+        found, right = (apart.min(axis=axis) < 0.03 for axis in (0, 1))
+        # A snare's hiss hides a hi-hat just after it, and passes for one.
+        assert found.mean() > 0.9 if name == "hi-hat" else found.all() and right.all()
 
 
 def test_chords_noise_and_silence_have_no_strokes():

@@ -37,7 +37,7 @@ def test_a_correction_is_offered_for_the_repeats(visit, plain, at):  # noqa: F81
         person.press("Delete")
         expect(offers).to_have_count(2)
         offers.last.locator(".link").click()
-        eventually(lambda: person.in_sight()["start"] > 5)
+        expect(person.panel).to_contain_text(f"0:{at(16):.1f}")
         offers.last.get_by_text("Accept").click()
         expect(offers).to_have_count(1)
         expect(offers).to_contain_text("Bar 8: reject G5")

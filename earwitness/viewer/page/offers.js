@@ -1,18 +1,19 @@
 // "In the repeats too?": corrections that are offered for the bars that repeat a corrected one.
 
-import { board } from "./board.js";
+import { board, during } from "./board.js";
 import { accept } from "./corrections.js";
 import { byId, fill, make } from "./dom.js";
-import { play } from "./player.js";
+import { aroundSelection, play } from "./player.js";
 import { on, set } from "./state.js";
 import { reveal } from "./view.js";
 import { percent } from "./words.js";
 
-function visit({ onset, offset, pitch }) {
-  const stretch = { start: Math.max(onset - 0.4, 0), end: Math.min(offset + 0.3, board.seconds) };
-  reveal({ start: onset, pitch: pitch ?? undefined });
-  set({ draft: pitch === null ? null : { kind: "Note", start: onset, end: offset, pitch } });
-  play(stretch);
+/** Selects the note or chord that would change, or the place of a new note, and plays it. */
+function visit({ onset, pitch, target }) {
+  const item = during(pitch === null ? "Chord" : "Note").find(({ id }) => id === target);
+  set({ selection: item ? { item } : { at: onset, pitch }, step: null });
+  reveal(item ?? { start: onset, pitch });
+  play(aroundSelection());
 }
 
 const line = (offer) =>

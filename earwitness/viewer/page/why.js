@@ -118,7 +118,8 @@ function repeats(item) {
     return make("li", {}, button, holds(each, item) && " (this one)");
   };
   if (all.length < 2) return make("p", {}, "It is played only once.");
-  return section(`“${all[0].label}” is played ${all.length} times`, make("ul", {}, all.map(line)));
+  const title = `${item.layer ? "Its pattern" : "It"} is played ${all.length} times`;
+  return section(title, make("ul", {}, all.map(line)));
 }
 
 function citations(others) {
