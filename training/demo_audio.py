@@ -96,11 +96,20 @@ def notes_of(piece: Piece) -> list[TranscribedNote]:
     return sorted(notes)
 
 
+def played(score: Path, sound_font: Path) -> np.ndarray:
+    """A MIDI file as two channels at `RATE`."""
+    with tempfile.TemporaryDirectory() as folder:
+        sound = Path(folder, "sound.wav")
+        options = ["-niq", "-C0", "-O", "float", "-r", str(RATE), "-F", str(sound)]
+        subprocess.run(["fluidsynth", *options, str(sound_font), str(score)], check=True)
+        return soundfile.read(sound)[0]
+
+
 def render(piece: Piece, sound_font: Path) -> np.ndarray:
     """The piece as one channel at `RATE`."""
     notes = notes_of(piece)
     with tempfile.TemporaryDirectory() as folder:
-        score, sound = Path(folder, "score.mid"), Path(folder, "sound.wav")
+        score = Path(folder, "score.mid")
         score.write_bytes(midi_bytes(notes))
         midi = mido.MidiFile(score)
         midi.tracks[0][:0] = [
@@ -108,19 +117,22 @@ def render(piece: Piece, sound_font: Path) -> np.ndarray:
             mido.Message("control_change", control=1, value=piece.vibrato),
         ]
         midi.save(score)
-        options = ["-niq", "-C0", "-O", "float", "-r", str(RATE), "-F", str(sound)]
-        subprocess.run(["fluidsynth", *options, str(sound_font), str(score)], check=True)
-        samples = soundfile.read(sound)[0].mean(axis=1)
+        samples = played(score, sound_font).mean(axis=1)
     samples = samples[: round((max(note.offset for note in notes) + TAIL) * RATE)]
     fade = np.minimum(1, np.arange(len(samples))[::-1] / (0.1 * RATE))
     return samples * fade * (0.7 / np.abs(samples).max())
 
 
-def main(pieces: Sequence[Piece] = PIECES) -> None:
-    """Write every piece's audio and notes."""
+def chosen_font() -> Path:
+    """The sound font that the command line names."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sound-font", type=Path, default="/usr/share/sounds/sf2/FluidR3_GM.sf2")
-    sound_font = parser.parse_args().sound_font
+    return parser.parse_args().sound_font
+
+
+def main(pieces: Sequence[Piece] = PIECES) -> None:
+    """Write every piece's audio and notes."""
+    sound_font = chosen_font()
     for piece in pieces:
         soundfile.write(piece.path, render(piece, sound_font), RATE)
         rows = [f"{n.onset:.4f},{n.offset:.4f},{n.pitch}\n" for n in notes_of(piece)]

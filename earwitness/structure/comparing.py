@@ -45,15 +45,22 @@ def _compared(board: Blackboard, early: Motif, late: Motif) -> Account:
         verdict = f"{both} are {early.label} and {late.label}: one is the other, transposed"
     else:
         verdict = f"{both} share the label {early.label}"
-    branches = _measured(board, early, late)
+    moved = early.letter == late.letter and early.label != late.label
+    branches = [] if moved else _measured(board, early, late)
     cited = [each for motif in (early, late) for each in board.evidence(motif, Repeat)]
-    for repeat in dict.fromkeys(cited):
+    for repeat in dict.fromkeys(_leading_on(cited, {early.bar, late.bar})):
         why = board.why(repeat, depth=0)
         branches.append((str(repeat).removeprefix(f"{repeat.layer}: "), list(summed(why))))
     text = "\n".join([f"{early.layer}: {verdict}", *tree(branches)])
     return Account(
         text, account_of(board, late).explanation, other=account_of(board, early).explanation
     )
+
+
+def _leading_on(repeats: Sequence[Repeat], bars: set[int]) -> list[Repeat]:
+    """The repeats that lead from these bars to their models, and on to those models' origins."""
+    reached = bars | {each.model for each in repeats if each.bar in bars}
+    return [each for each in repeats if each.bar in reached]
 
 
 def _measured(board: Blackboard, early: Motif, late: Motif) -> list[Branch]:
@@ -66,7 +73,7 @@ def _measured(board: Blackboard, early: Motif, late: Motif) -> list[Branch]:
             f"they are {alike}% alike",
             f"their distance is {apart:.2f}, and that of repeats is within {table.tolerance:.2f}",
         ]
-        if near != (early.label == late.label) and early.semitones == late.semitones:
+        if near != (early.label == late.label):
             nearer = "nearer to other bars" if near else "near to the rest"
             lines.append(f"but a label goes by the mean over its bars, and each is {nearer}")
         branches.append(("as they sound", lines))

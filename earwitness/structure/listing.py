@@ -76,7 +76,8 @@ def structure_on(board: Blackboard) -> Structure:
     for layer in sorted(board.query(Layer), key=lambda layer: layer.number):
         played = bar_by_bar(motifs.where(layer=layer.name), len(bars))
         labels = [motif.label if motif else None for motif in played]
-        parts.append(Row(layer.name, labels, list(patterns.where(layer=layer.name))))
+        if any(labels):
+            parts.append(Row(layer.name, labels, list(patterns.where(layer=layer.name))))
     cause = "" if parts else "no notes or drums were heard" if len(bars) else _why_no_bars(board)
     return Structure(edges_of(bars).tolist(), parts, list(board.query(Section)), cause)
 

@@ -29,7 +29,7 @@ def classes_of(distances: Floats, playing: Bools, tolerance: float) -> Ints:
         found[bars] = 0
         return found
     pairs = distances[np.ix_(bars, bars)][np.triu_indices(len(bars), 1)]
-    clusters = fcluster(linkage(pairs, "average"), tolerance, "distance")
+    clusters = fcluster(linkage(np.maximum(pairs, 0), "average"), tolerance, "distance")
     _, firsts, which = np.unique(clusters, return_index=True, return_inverse=True)
     found[bars] = firsts.argsort().argsort()[which]
     return found

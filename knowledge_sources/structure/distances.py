@@ -65,5 +65,5 @@ def playing_bars(strengths: Floats, leak: float, band: Floats) -> Bools:
         0.4 * share + 0.6 * (recurs @ share) / recurs.sum(axis=1), share / 2, 2 * share
     )
     gains = np.clip((settled - leak) / min(leak, 0.25), -1, 1)
-    path = steadiest_path(np.column_stack([np.zeros_like(gains), gains]), 1.5 * leak)
+    path = steadiest_path(np.column_stack([np.zeros_like(gains), gains]), 0.9 * leak)
     return np.asarray((path > 0) & (share >= 0.03) & (strengths >= AUDIBLE))

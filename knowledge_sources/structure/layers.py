@@ -1,6 +1,6 @@
 """Merges the strands that are one instrument, and names each as a musician would."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,6 +17,8 @@ from knowledge_sources.vocabulary import Layer, Strand
 _REGISTERS = ("melody", "bass", "inner voices", "upper voices")
 _BELOW = (*SIDES, "top end", "chords", "drums")
 _SAME = 0.78  # The overlap, over the whole piece, of two strands that are one instrument.
+_IN_ROLE = 0.6
+_SAME_SOUND = 0.56  # The same, between notes and a spectrum.
 _MOSTLY = 0.8
 _RECURS, _ERRATIC = 0.45, 0.2
 _HARMONICS = {0: 1.0, 12: 0.8, 19: 0.6, 24: 0.5, 28: 0.4, 31: 0.4}
@@ -49,40 +51,46 @@ def share_within(ours: Floats, theirs: Floats) -> float:
     return float(np.vdot(ours, np.minimum(theirs, 1)) / ours.sum())
 
 
-def erratic(roll: Floats, band: Floats) -> bool:
-    """Whether a part changes where the whole `band` repeats, as when notes are put in it by chance."""
+def steadiness(roll: Floats, band: Floats) -> bool | None:
+    """Whether a part repeats where the whole `band` does, or None if the band hardly does.
+
+    One that fails was given its notes by chance.
+    """
     others = band + np.diag(np.full(len(band), np.inf, np.float32))
     bars, twins = np.arange(len(band)), others.argmin(axis=1)
     telling = (others[bars, twins] < _RECURS) & (strength(roll) >= AUDIBLE)
     excess = (distances_in(roll) - band)[bars, twins][telling]
-    return len(excess) >= 4 and bool(excess.mean() > _ERRATIC)
+    return bool(excess.mean() <= _ERRATIC) if len(excess) >= 4 else None
 
 
-def _players(strands: Sequence[Strand], whole: Floats) -> list[Group]:
-    """The parts that can be trusted, each with the separated source that holds it, if one does."""
-    band, groups = distances_in(whole), list[Group]()
-    for kind in ("part:", "source:"):
-        for each in (it for it in strands if it.name.startswith(kind)):
-            if not erratic(roll_of(each), band):
-                if same := _nearest(groups, roll_of(each)):
-                    same.compared.append(each)
-                else:
-                    groups.append(Group([each], player=each.role))
-    return groups
+def _players(named: Mapping[str, Strand]) -> tuple[list[Group], bool]:
+    """The parts and the sources that can be trusted, and whether those hold most of the notes."""
+    band, groups = distances_in(roll_of(named[WHOLE])), list[Group]()
+    parts, sources = ([named[n] for n in named if n.startswith(k)] for k in ("part:", "source:"))
+    held = 0.0
+    for each in (*parts, *sources):
+        steady = parts == [each] or steadiness(roll_of(each), band)
+        if steady or (steady is None and "drums" not in named):
+            held += roll_of(each).sum() * (each in parts)
+            if same := _nearest(groups, roll_of(each)):
+                same.compared.append(each)
+            else:
+                groups.append(Group([each], player=each.role))
+    return groups, bool(parts) and held >= _MOSTLY * sum(roll_of(each).sum() for each in parts)
 
 
-def _nearest(groups: Sequence[Group], roll: Floats) -> Group | None:
+def _nearest(groups: Sequence[Group], roll: Floats, least: float = _SAME) -> Group | None:
     overlaps = [overlap(roll, roll_of(group.compared[0])) for group in groups]
-    return groups[int(np.argmax(overlaps))] if max(overlaps, default=0) >= _SAME else None
+    return groups[int(np.argmax(overlaps))] if max(overlaps, default=0) >= least else None
 
 
 def _sounds_as(group: Group, spectrum: Strand) -> bool:
     """Whether a strand of the spectrum holds a group's notes with their harmonics, and no more."""
-    if not group.compared[0].pitched:
+    if not group.player:
         return False
     notes = roll_of(group.compared[0])
     harmonics = sum(level * transposed(notes, up) for up, level in _HARMONICS.items())
-    return overlap(np.asarray(harmonics), roll_of(spectrum)[..., :KEYS]) >= _SAME
+    return overlap(np.asarray(harmonics), roll_of(spectrum)[..., :KEYS]) >= _SAME_SOUND
 
 
 def grouped(strands: Sequence[Strand]) -> list[Group]:
@@ -94,10 +102,7 @@ def grouped(strands: Sequence[Strand]) -> list[Group]:
     named = {each.name: each for each in strands}
     groups, band = list[Group](), "drums" in named
     if WHOLE in named:
-        whole = roll_of(named[WHOLE])
-        players = _players(strands, whole)
-        played = sum((roll_of(each.compared[0]) for each in players), np.zeros_like(whole))
-        accounted = share_within(whole * (whole > 0.5), played) >= _MOSTLY
+        players, accounted = _players(named)
         band = band or not accounted
         registers = [named[name] for name in _REGISTERS if name in named]
         if accounted and len(players) == 1 and not players[0].compared[0].solo:
@@ -112,16 +117,16 @@ def grouped(strands: Sequence[Strand]) -> list[Group]:
             same[0].others.append(each)
         elif band or (each.name == "chords" and not lone):
             groups.append(Group([each], role=each.role))
-    for group in groups if band else ():  # The spectrum bears out the bass and the drums.
-        borne = (named.get(name) for name in ("low end", "attacks"))
-        group.compared += [each for each in borne if each and each.role == group.role]
+    for group in groups:
+        if band and group.role == "bass" and "low end" in named:
+            group.compared.append(named["low end"])
     return groups
 
 
 def _with_roles(players: list[Group], registers: Sequence[Strand]) -> list[Group]:
     """The players, of whom one may be the melody and one the bass."""
     for each in (it for it in registers if it.name in ("melody", "bass")):
-        if same := _nearest([it for it in players if not it.role], roll_of(each)):
+        if same := _nearest([it for it in players if not it.role], roll_of(each), _IN_ROLE):
             same.role = each.role
             same.others.append(each)
     return players

@@ -17,9 +17,14 @@ from knowledge_sources.vocabulary import Bar, Layer, Repeat, Resemblance, Rest, 
 
 _WRITTEN = 0.1 + 1e-6  # How far two bars of a score may differ.
 _MOVED = 0.85  # The likeness that a transposed repeat needs, as so many shifts are tried.
-_LEAST_USUAL = {True: 0.4, False: 0.1}  # For pitches, and for drums and spectra.
 _PRIOR, _SLOPE = -1.0, 8.0  # Log-odds at the tolerance, and for each unit of distance within it.
 _MOST_NAMED = 8
+
+
+def strand_distances(strand: Strand) -> Floats:
+    """A strand's own distances. Spectra differ less than notes and strokes do."""
+    notes = strand.pitched or strand.name == "drums"
+    return distances_in(roll_of(strand)) if notes else distances_in(roll_of(strand), least=0.1)
 
 
 def in_common(ours: Floats, theirs: Floats, strand: Strand) -> str:
@@ -46,7 +51,7 @@ class Comparison:
             playing, self.tolerance = np.asarray(self.roll.any(axis=(1, 2))), _WRITTEN
             self.own = self.distances = 1 - self.alike
         else:
-            each = (distances_in(roll_of(it), _LEAST_USUAL[it.pitched]) for it in strands)
+            each = (strand_distances(it) for it in strands)
             self.own, self.tolerance = np.asarray(sum(each)) / len(strands), lead.tolerance
             band = self.own if band is None else band
             playing = playing_bars(strength(self.roll), lead.leak, band)

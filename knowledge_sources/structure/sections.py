@@ -13,20 +13,43 @@ from knowledge_sources.vocabulary import Bar, Motif, Pattern, Rest, Section
 
 _REACH = 4  # The bars on each side that show a boundary.
 _BOUNDARY = 0.42  # The novelty that a boundary must have to pay for itself.
-_SAME = 0.3  # The agreement of two sections with one label.
+_MODULATES = 0.3
+_SAME = 0.34  # The agreement of two sections with one label.
 
 
-def agreement(letters: Ints) -> Floats:
-    """How far the layers agree on each two bars, from (layers, bars) letters. Silence is -1.
+def agreement(letters: Ints, heights: Ints) -> Floats:
+    """How far the layers agree on each two bars, from (layers, bars) letters and their heights.
 
-    A letter that fills a layer tells no section from another, so it counts for less.
+    Silence is -1. A label that fills a layer tells no section from another, so it counts for less.
+    A transposition counts where it holds for several bars together, as in a change of key.
     """
-    shared = np.zeros((letters.shape[1],) * 2, np.float32)
-    for row in letters:
-        weight = (row >= 0) * (1.05 - np.bincount(row + 1)[row + 1] / len(row)) ** 2
-        shared += (row[:, None] == row) * weight.astype(np.float32)
-    sizes = shared.diagonal()
-    return np.asarray(2 * shared / np.maximum(sizes[:, None] + sizes, 1e-6))
+    count, links = letters.shape[1], []
+    sizes = np.zeros(count, np.float32)
+    for row, height in zip(letters, heights, strict=True):
+        _, label, uses = np.unique(256 * row + height, return_inverse=True, return_counts=True)
+        sizes += (weight := (row >= 0) * (1.05 - uses[label] / count) ** 2)
+        ours, theirs = np.nonzero((row[:, None] == row) & (row >= 0))
+        shifts = ((height[theirs] - height[ours]) % 12).astype(np.int8)
+        shared = np.minimum(weight[ours], weight[theirs]).astype(np.float32)
+        links.append(((ours * count + theirs).astype(np.int32), shifts, shared))
+    pairs, shifts, shared = map(np.concatenate, zip(*links, strict=True))
+    scale = 2 / np.maximum(sizes[:, None] + sizes, 1e-6)
+    agreed = np.zeros((count, count), np.float32)
+    for shift in np.unique(shifts).tolist():
+        own = np.bincount(pairs[shifts == shift], shared[shifts == shift], count**2)
+        share = own.reshape(count, count).astype(np.float32) * scale
+        agreed = np.maximum(agreed, _lasting(share) if shift else share)
+    return agreed
+
+
+def _lasting(agreed: Floats) -> Floats:
+    """An agreement, only where it is in a run of `_REACH` bars that agree well on the whole."""
+    room = max(len(agreed) - _REACH + 1, 0)
+    steps = [np.s_[at : at + room, at : at + room] for at in range(_REACH)]
+    held, kept = sum(agreed[step] for step in steps) >= _MODULATES * _REACH, np.zeros_like(agreed)
+    for step in steps:
+        kept[step] += held
+    return np.asarray(agreed * (kept > 0))
 
 
 def _change(before: Floats, after: Floats, floor: float) -> float:
@@ -55,12 +78,13 @@ def novelty(agreed: Floats, playing: Floats) -> Floats:
 def boundaries(novel: Floats) -> list[int]:
     """The best bar lines to cut at, with the first and the last. Fours and eights are favoured."""
     lengths = np.arange(len(novel))
-    cost = _BOUNDARY + 0.12 * (lengths % 4 > 0) + 0.05 * (lengths % 8 > 0)
-    cost += 0.6 * np.maximum(4 - lengths, 0) / 3 + 0.15 * (lengths < 7)
+    cost = _BOUNDARY + 0.12 * (lengths % 4 > 0) + 0.7 * np.maximum(4 - lengths, 0) / 3
+    # A long piece has long sections.
+    cost += (0.05 * (lengths % 8 > 0) + 0.15 * (lengths < 7)) * np.clip(len(novel) / 32 - 0.5, 0, 1)
     total, before = np.zeros(len(novel)), np.zeros(len(novel), int)
     for line in range(1, len(novel)):
         gains = total[:line] - cost[line:0:-1]
-        before[line], total[line] = gains.argmax(), gains.max() + novel[line]
+        before[line], total[line] = gains.argmax(), gains.max() + min(novel[line], 1)
     cuts = [len(novel) - 1]
     while cuts[-1]:
         cuts.append(int(before[cuts[-1]]))
@@ -86,9 +110,10 @@ def sections(
 ) -> Iterator[Claim[Section]]:
     """Finds the sections of the whole piece, from all the layers' repeats and rests."""
     layers, row = np.unique(motifs.layer, return_inverse=True)
-    letters = np.full((len(layers), len(bars)), -1)
+    letters, heights = np.full((2, len(layers), len(bars)), -1)
+    heights[row, motifs.bar - 1] = motifs.semitones
     letters[row, motifs.bar - 1] = np.unique(motifs.letter, return_inverse=True)[1]
-    agreed = agreement(letters)
+    agreed = agreement(letters, heights)
     cuts = boundaries(novelty(agreed, (letters >= 0).astype(float)))
     alike = section_likeness(agreed, cuts)
     classes = classes_of(1 - alike, np.ones(len(alike), bool), 1 - _SAME)

@@ -46,7 +46,7 @@ _LIMITS = {
     "inner voices": (0.34, 0.25),
     "bass": (0.34, 0.25),
     "chords": (0.4, 0.1),
-    "drums": (0.45, 0.1),
+    "drums": (0.42, 0.1),
     "left": (0.52, 0.5),
     "right": (0.52, 0.5),
     "top end": (0.36, 0.45),
@@ -78,11 +78,11 @@ def standing_out(amplitudes: Floats) -> Floats:
     return np.asarray(peaks / np.float32(np.sqrt(np.quantile(strength(peaks), 0.9)) + 1e-6))
 
 
-def attacks(amplitudes: Floats) -> Floats:
-    """How much each step of a roll of semitones rises over the last, in groups of seven."""
-    levels = np.log(amplitudes + 5e-4).reshape(-1, amplitudes.shape[2])
-    rises = np.maximum(np.diff(levels, axis=0, prepend=levels[:1]), 0)
-    return np.asarray(rises.reshape(*amplitudes.shape[:2], -1, 7).mean(axis=3))
+def top_line(roll: Floats) -> Floats:
+    """The skyline, down to a seventh under its usual pitch. Lower, the accompaniment shows."""
+    heights = np.square(skyline(roll)).sum(axis=(0, 1)).cumsum()
+    usual = LOWEST_KEY + int(heights.searchsorted(heights[-1] / 2))
+    return skyline(register(roll, max(usual - 10, 52), 99))
 
 
 def _strand(
@@ -137,7 +137,7 @@ def register_strands(
     roll = mean_roll(laid_out(((each.start, each.values) for each in maps), edges), edges)
     for name, heard, own in (
         (WHOLE, "all the pitches that sound", roll),
-        ("melody", "the top line", skyline(register(roll, 60, 99))),
+        ("melody", "the top line", top_line(roll)),
         ("upper voices", "the pitches from C5 up", register(roll, 72)),
         ("inner voices", "the pitches from C3 to B4", register(roll, 48, 71)),
         ("bass", "the pitches under C3", register(roll, 0, 47)),
@@ -147,7 +147,7 @@ def register_strands(
 
 @knowledge_source(essential=True)
 def spectrum_strands(bars: Window[Bar], sides: Window[Side]) -> Iterator[Claim[Strand]]:
-    """Follows what notes miss: the left, the right, the two ends and the attacks."""
+    """Follows what notes miss: the left, the right and the two ends of the spectrum."""
     tiles = {side: own for side in (MIX, *SIDES) if (own := sides.where(witness=side))}
     for side, own in tiles.items():
         roll = mean_roll(_frames(((it, it.curves.array) for it in own), bars), edges_of(bars))
@@ -156,7 +156,6 @@ def spectrum_strands(bars: Window[Bar], sides: Window[Side]) -> Iterator[Claim[S
             low, top = standing_out(roll[..., 7:_MIDDLE]), standing_out(roll[..., _TOP_END:])
             for name, role, heard, each in (
                 ("low end", "bass", "the spectrum under C3", low),
-                ("attacks", "drums", "the attacks in every band", attacks(roll)),
                 ("top end", "top end", "the spectrum above 3.7 kHz", top),
             ):
                 yield from _strand(bars, name, heard, each, own, role=role, pitched=False)
