@@ -105,11 +105,13 @@ class KnowledgeSource:
         margin: float = 0.0,
         rounds: int | None = None,
         essential: bool = False,
+        seldom: bool = False,
     ) -> None:
         self.action = action
         self.name = name or action.__name__
         self.__doc__ = action.__doc__
-        self.tile, self.margin, self.rounds, self.essential = tile, margin, rounds, essential
+        self.tile, self.margin, self.rounds = tile, margin, rounds
+        self.essential, self.seldom = essential, seldom
         self.rate: Callable[..., float | Decline | None] | None = None
         self._overrides: dict[str, Any] = {}
 
@@ -241,6 +243,7 @@ def knowledge_source(
     margin: float = 0.0,
     rounds: int | None = None,
     essential: bool = False,
+    seldom: bool = False,
 ) -> Callable[[Action], KnowledgeSource]: ...
 def knowledge_source(
     action: Action | None = None, /, **options: Any
@@ -249,7 +252,8 @@ def knowledge_source(
 
     It fires once for each `tile` of time and sees `margin` beyond it, or else once for the whole
     board. `rounds` bounds the loop that its `Previous` arguments close. An `essential` one fires
-    even when a run's budget is spent, to draw conclusions from what was gathered.
+    even when a run's budget is spent, to draw conclusions from what was gathered. Nobody waits for
+    one that `seldom` posts anything: its readers fire again when it does.
     """
     if action is None:
         return lambda action: KnowledgeSource(action, **options)

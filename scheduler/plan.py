@@ -117,6 +117,8 @@ def _link(stages: list[Stage]) -> None:
         timeless = {read.kind for read, _ in stage.reads if not read.kind.schema.timed}
         for parent in parents[stage]:
             stage.level = max(stage.level, parent.level + 1)
+            if parent.source.seldom and parent.source is not stage.source:
+                continue
             everywhere = timeless.intersection(parent.source.signature.writes)
             near = math.inf if everywhere else stage.source.margin
             # Tiles of another size stick out beyond this one's edges.

@@ -68,6 +68,20 @@ def test_an_essential_source_concludes_from_what_a_spent_budget_gathered():
     assert list(scheduler.run().board.query(Tally)) == [Tally(8)]
 
 
+def test_nobody_waits_for_a_source_that_seldom_posts_and_the_result_is_the_same():
+    def gains(blips: Window[Blip]) -> Iterator[Claim[Gain]]:
+        yield Claim(Gain(0.25), because=blips)
+
+    boards = []
+    for seldom in (False, True):
+        sources = [knowledge_source(gains, seldom=seldom), *toy.SOURCES]
+        board = toy.solved(toy.scene(), sources, strategy=lambda task: (task.name != "gains",))
+        fired = [entry.source for entry in board.journal]
+        assert (fired.index("echoes") < fired.index("gains")) == seldom
+        boards.append(toy.state(board))
+    assert boards[0] == boards[1]
+
+
 def test_a_ready_task_waits_again_when_work_upstream_goes_stale():
     scheduler = waiting([0.9], [copier(), toy.judge])
     scheduler.step()

@@ -28,6 +28,7 @@ from knowledge_sources.vocabulary import (
     TILE,
     Candidate,
     Case,
+    Held,
     Note,
     Partial,
     Ruling,
@@ -40,16 +41,19 @@ from knowledge_sources.wishes import barred_by, eased
 
 _HOPELESS = 0.05  # A note this unlikely does not list its partials.
 _UNHEARD_VELOCITY = 64  # For a note that a person added where no partial was tracked.
+_Onward = tuple[Window[Held], Window[Tie]]
 
 
-def tied_ends(cases: Window[Case], ties: Window[Tie]) -> tuple[Floats, Links]:
-    """The cases' ends, carried on by the ties that they run into, and those ties."""
-    found = cases.pairs(ties, pitch=same(), witness=same())
-    seam = found.right.start
-    joined = (found.left.start < seam) & (found.left.end >= seam + HANDOVER)
-    end = cases.end.copy()
-    np.maximum.at(end, found.left_rows[joined], found.right.end[joined])
-    return end, Links(found.left_rows[joined], found.right[joined])
+def tied_ends(cases: Window[Case], onward: _Onward) -> tuple[Floats, list[Links]]:
+    """The cases' ends, carried on by what they run into at a seam, and links to that."""
+    end, links = cases.end.copy(), []
+    for stretches in filter(len, onward):
+        found = cases.pairs(stretches, pitch=same(), witness=same())
+        seam = found.right.start
+        joined = (found.left.start < seam) & (found.left.end >= seam + HANDOVER)
+        np.maximum.at(end, found.left_rows[joined], found.right.end[joined])
+        links.append(Links(found.left_rows[joined], found.right[joined]))
+    return end, links
 
 
 def shown_terms(weighed: Weighed, docket: Docket) -> dict[str, Floats]:
@@ -128,6 +132,7 @@ def _judge(panels: Callable[[], Mapping[str, Panel]]) -> KnowledgeSource:
         testimony: Window[Testimony],
         candidates: Window[Candidate],
         partials: Window[Partial],
+        held: Window[Held],
         ties: Window[Tie],
         tuning: Window[Tuning],
         rulings: Window[Ruling],
@@ -146,7 +151,8 @@ def _judge(panels: Callable[[], Mapping[str, Panel]]) -> KnowledgeSource:
         owned = np.flatnonzero(tile.owns(docket.start))
         terms = shown_terms(weighed, docket)
         hearing = _Hearing(docket, cases, rulings, wishes, weighed, terms, owned)
-        yield _notes(hearing, testimony, partials, ties, tuning.first().cents if tuning else 0.0)
+        detuned = tuning.first().cents if tuning else 0.0
+        yield _notes(hearing, testimony, partials, (held, ties), detuned)
 
     judge.precondition(_has_cases)
     return judge
@@ -162,13 +168,13 @@ def _notes(
     hearing: _Hearing,
     testimony: Window[Testimony],
     partials: Window[Partial],
-    ties: Window[Tie],
+    onward: _Onward,
     tuning: float,
 ) -> Claims[Note]:
     docket, owned = hearing.docket, hearing.owned
     heard = np.flatnonzero(docket.case[owned] >= 0)
     own, end = hearing.cases[docket.case[owned[heard]]], docket.end.copy()
-    end[owned[heard]], tied = tied_ends(own, ties)
+    end[owned[heard]], tied = tied_ends(own, onward)
     end = cut_at_restrikes(docket.start, end, docket.pitch, hearing.stands())
     end = np.where(docket.upheld, docket.end, end)[owned]
 
@@ -194,7 +200,7 @@ def _notes(
         threshold=hearing.threshold[owned],
         because=(
             Links(heard[about[about >= 0]], testimony[about >= 0]),
-            Links(heard[tied.rows], tied.evidence),
+            *(Links(heard[each.rows], each.evidence) for each in tied),
             hearing.ruled(docket.upheld),
             helped,
         ),
