@@ -18,7 +18,7 @@ from knowledge_sources.units import Floats, Ints
 from knowledge_sources.vocabulary import Bar, Chroma, Echo, PitchMap
 
 HARMONY = "harmony"
-_LEAST_NOTES, _LEAST_HARMONY = 0.5, 0.85  # The likeness that an echo needs.
+_LEAST_NOTES, _LEAST_HARMONY = 0.5, 0.8  # The likeness that an echo needs.
 _MOST = 8  # Echoes of each kind for one bar.
 _BLOCK = 256  # Bars at a time, so that memory does not grow with their square.
 

@@ -12,7 +12,7 @@ SHIFTS = (0, 1, -1, 2, -2, 3, -3)
 """The semitones by which a repeat may be transposed, as a last chorus often is."""
 EARLY = 0.04
 """A note that starts this many seconds before a bar line belongs to the bar after it."""
-_TRANSPOSING = 0.1  # The likeness that a transposed repeat must gain, as many fit by chance.
+_TRANSPOSING = 0.15  # The likeness that a transposed repeat must gain, as many fit by chance.
 _SURROUNDINGS = 0.1  # The most that the bars around two bars can change their likeness.
 _SAME_LENGTH = 0.15
 

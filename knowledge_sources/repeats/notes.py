@@ -41,6 +41,7 @@ from knowledge_sources.vocabulary import (
 
 WITNESS = "repeats"
 _SURE = 0.85  # A note this believed needs no help.
+_FOR_DOUBTFUL, _FOR_MISSING = 0.3, 0.5  # The share of the repeats that must have a note.
 _SAME_NOTE = 0.07
 _REACH = 2  # Frames by which an onset may miss its place.
 _FAINTEST = 0.07  # The onset probability that an expected note needs, to be proposed at all.
@@ -91,7 +92,7 @@ def _missing(notes: Window[Note], cases: Window[Case], echoes: Window[Echo]) -> 
 def expected_notes(
     notes: Previous[Note], echoes: Window[Echo], cases: Previous[Case]
 ) -> Iterator[Claims[ExpectedNote]]:
-    """Expects a doubtful note that a repeat has too, and a missing one that most repeats have."""
+    """Expects a doubtful note that repeats have too, and a missing one that most repeats have."""
     sure = notes[notes.belief >= _SURE]
     doubted = cases[twins((cases.start, cases.pitch), (sure.start, sure.pitch)) < 0]
     missing = _missing(notes, cases, echoes)
@@ -103,7 +104,8 @@ def expected_notes(
         for weights in (None, twin >= 0, found.trust, found.trust * (twin >= 0))
     )
     share = agreeing / (trust + 0.5)
-    raised = np.flatnonzero(share > np.where(np.arange(len(start)) < len(doubted), 0, 0.5))
+    needed = np.repeat([_FOR_DOUBTFUL, _FOR_MISSING], [len(doubted), len(missing)])
+    raised = np.flatnonzero(share > needed)
     cited = np.isin(found.moment, raised) & (twin >= 0)
     rows = raised.searchsorted(found.moment[cited])
     yield Claims(
@@ -113,7 +115,7 @@ def expected_notes(
         pitch=pitch[raised],
         heard=heard[raised].astype(int),
         repeats=repeats[raised],
-        belief=np.maximum(share[raised].round(2), 0.01),
+        belief=share[raised].round(2),
         because=(Links(rows, found.echo[cited]), Links(rows, notes[twin[cited]])),
     )
 
