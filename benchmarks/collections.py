@@ -1,103 +1,114 @@
-"""A collection's throughput, and the cost of an hour: `python -m benchmarks.collections SHARED`.
+"""Collections and long recordings: `python -m benchmarks.collections SHARED [PART...]`.
 
-The inputs are dense music, as stereo WAV files at 44.1 kHz. It needs a Unix, 1.5 GB of temporary
-space, and a machine with nothing else to do.
+The parts are `throughput`, `again`, `hour` and `options`. The inputs are dense music, as stereo WAV
+files at 44.1 kHz. It needs a Unix, 1.5 GB of temporary space, and a quiet machine.
 """
 
-import argparse
-import os
 import resource
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import soundfile
 
+from benchmarks.running import run_parts
 from benchmarks.speed import RATE, dense_music, measure
 from knowledge_sources.units import Floats
 
-_TRANSCRIBE = [sys.executable, "-m", "earwitness", "transcribe"]
-_FILE_SECONDS = 60
+_FILES, _FILE_SECONDS, _REPEATS = 24, 60, 3
+_COPIES = 2000
 
 
-def write_looped(path: Path, music: Floats, seconds: int, skip: int = 0) -> None:
+class Cost(NamedTuple):
+    """Seconds by the clock and of CPU, and the peak memory of the largest process."""
+
+    clock: float
+    cpu: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.clock:.1f} s, {self.cpu:.1f} s of CPU, {self.megabytes:.0f} MB"
+
+
+def cost_of(line: str) -> Cost:
+    """Run a command of ours."""
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    clock, megabytes = measure([sys.executable, "-m", "earwitness", *line.split()])
+    return Cost(clock, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, megabytes)
+
+
+@contextmanager
+def _workplace(shared: Path) -> Iterator[Floats]:
+    music = dense_music(shared)
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        yield music
+
+
+def write_looped(name: str, music: Floats, seconds: int, skip: int = 0) -> None:
     """Write `seconds` of the music, going round, from `skip` seconds in."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with soundfile.SoundFile(path, "w", RATE, 2) as file:
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    with soundfile.SoundFile(name, "w", RATE, 2) as file:
         for second in range(skip, skip + seconds):
-            file.write(music.take(np.arange(second * RATE, (second + 1) * RATE), 0, mode="wrap"))
+            file.write(music[np.arange(second * RATE, (second + 1) * RATE) % len(music)])
 
 
-def _results(folder: Path) -> dict[Path, bytes]:
+def _results(folder: str) -> dict[Path, bytes]:
     """Every file but the boards, which record how long each firing took."""
-    files = (path for path in folder.rglob("*.*") if path.suffix != ".board")
+    files = (path for path in Path(folder).rglob("*.*") if path.suffix != ".board")
     return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
-def throughput(music: Floats, folder: Path, files: int, repeats: int) -> None:
+def throughput(shared: Path) -> None:
     """One process against two, turn about."""
-    for number in range(files):
-        path = folder / "in" / f"album{number % 3}" / f"{number}.wav"
-        write_looped(path, music, _FILE_SECONDS, 17 * number)
-    clocks: dict[int, list[float]] = {1: [], 2: []}
-    for _ in range(repeats):
-        for jobs, taken in clocks.items():
-            shutil.rmtree(out := folder / f"out{jobs}", ignore_errors=True)
-            options = ["-o", str(out), "--format", "midi,csv", "--jobs", str(jobs)]
-            taken.append(measure([*_TRANSCRIBE, str(folder / "in"), *options])[0])
-    one, two = (float(np.median(taken)) for taken in clocks.values())
-    same = _results(folder / "out1") == _results(folder / "out2")
-    print(f"{files} files of {_FILE_SECONDS} s: --jobs 1 {one:.1f} s, --jobs 2 {two:.1f} s")
-    print(f"  {one / two:.2f} times the throughput; results {'identical' if same else 'DIFFER'}")
+    with _workplace(shared) as music:
+        for number in range(_FILES):
+            write_looped(f"in/album{number % 3}/{number}.wav", music, _FILE_SECONDS, 17 * number)
+        line = "transcribe in -o out{0} --format midi,csv --jobs {0} --force"
+        costs = [[cost_of(line.format(jobs)) for jobs in (1, 2)] for _ in range(_REPEATS)]
+        same = _results("out1") == _results("out2")
+    one, two = (Cost(*each) for each in np.median(costs, axis=0))
+    print(f"{_FILES} files of {_FILE_SECONDS} s\n  --jobs 1: {one}\n  --jobs 2: {two}")
+    print(f"  {one.clock / two.clock:.2f} times the throughput; identical results: {same}")
 
 
-def second_run(music: Floats, folder: Path, copies: int) -> None:
+def again(shared: Path) -> None:
     """Nothing is left to do. Copies are not the files that their boards saw, so each is hashed."""
-    write_looped(folder / "first" / "a.wav", music, 2)
-    measure([*_TRANSCRIBE, str(folder / "first"), "-o", str(folder / "first")])
-    for number in range(copies):
-        shutil.copytree(folder / "first", folder / "many" / str(number))
-    clock = measure([*_TRANSCRIBE, str(folder / "many"), "-o", str(folder / "many")])[0]
-    print(f"{copies} files that are up to date: {clock:.1f} s", flush=True)
+    with _workplace(shared) as music:
+        write_looped("first/a.wav", music, 2)
+        cost_of("transcribe first -o first")
+        for number in range(_COPIES):
+            shutil.copytree("first", f"many/{number}")
+        print(f"{_COPIES} files that are up to date: {cost_of('transcribe many -o many')}")
 
 
-def long_recordings(music: Floats, folder: Path) -> None:
+def hour(shared: Path) -> None:
     """Six minutes against an hour."""
-    spent = []
-    for minutes in (6, 60):
-        write_looped(path := folder / "long.wav", music, 60 * minutes)
-        before = _children_cpu()
-        clock, megabytes = measure([*_TRANSCRIBE, str(path), "-o", "{}"])
-        spent.append(_children_cpu() - before)
-        print(f"{minutes} minutes: {clock:.1f} s, {spent[-1]:.1f} s of CPU, {megabytes:.0f} MB")
-    print(f"  {spent[1] / spent[0]:.1f} times the CPU")
+    costs = []
+    with _workplace(shared) as music:
+        for minutes in (6, 60):
+            write_looped("long.wav", music, 60 * minutes)
+            costs.append(cost_of("transcribe long.wav -o {}"))
+            print(f"{minutes} minutes: {costs[-1]}", flush=True)
+    print(f"  {costs[1].cpu / costs[0].cpu:.1f} times the CPU")
 
 
-def _children_cpu() -> float:
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return used.ru_utime + used.ru_stime
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path)
-    parser.add_argument("--files", type=int, default=32)
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--only", choices=["throughput", "again", "hour"])
-    options = parser.parse_args()
-    music = dense_music(options.shared)
-    parts = {
-        "throughput": lambda folder: throughput(music, folder, options.files, options.repeats),
-        "again": lambda folder: second_run(music, folder, 2000),
-        "hour": lambda folder: long_recordings(music, folder),
-    }
-    print(f"{os.cpu_count()} cores")
-    for name in [options.only] if options.only else parts:
-        with tempfile.TemporaryDirectory() as folder:
-            parts[name](Path(folder))
+def options(shared: Path) -> None:
+    """A time range and a change of mind, against the whole of ten minutes."""
+    with _workplace(shared) as music:
+        write_looped("a.wav", music, 600)
+        for line in (
+            "transcribe a.wav",
+            "transcribe a.wav -o part --start 5:00 --end 5:30",
+            "export a.board -o fewer --sensitivity -1",
+            "adjust a.board --lowest C4",
+        ):
+            print(f"{line}: {cost_of(line)}", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, throughput, again, hour, options)

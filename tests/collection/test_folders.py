@@ -6,10 +6,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import av
+import numpy as np
 import pytest
 import soundfile
 from collection.jobs import lay_out, tree
 from front_door.sounds import csv_pitches, write_tune
+from front_door.test_examples import examples
 from separation.scenes import duo
 
 import earwitness
@@ -126,6 +129,54 @@ def test_a_recording_past_a_limit_is_refused_from_its_header(run, monkeypatch):
     status, _, complaint = run("transcribe long.flac -o out")
     assert (status, Path("out").exists()) == (1, False)
     assert "limit of 12 hours" in complaint
+
+
+def test_a_container_that_states_only_its_own_length_is_refused_too(run, monkeypatch):
+    with av.open("long.mka", "w") as container:
+        stream = container.add_stream("pcm_s16le", 8000, layout="mono")
+        for hours in (0, 13):
+            frame = av.AudioFrame.from_ndarray(np.zeros((1, 800), np.int16), "s16", "mono")
+            frame.rate, frame.pts = 8000, hours * 3600 * 8000
+            container.mux(stream.encode(frame))
+    monkeypatch.delattr(file, "file_hash")
+    assert "limit of 12 hours" in run("transcribe long.mka")[2]
+
+
+@pytest.mark.parametrize(
+    ("rate", "channels", "said"),
+    [(3000, 1, "3000 Hz is outside"), (800_000, 1, "Hz is outside"), (8000, 65, "65 channels")],
+)
+def test_rates_and_channels_have_limits(run, monkeypatch, rate, channels, said):
+    soundfile.write("a.wav", np.zeros((100, channels)), rate)
+    monkeypatch.delattr(file, "file_hash")
+    status, _, complaint = run("transcribe a.wav")
+    assert (status, said in complaint, tree(".")) == (1, True, ["a.wav"])
+
+
+@pytest.mark.parametrize("room", [50, 8000], ids=["for no file", "for all but the board"])
+def test_running_out_of_room_leaves_the_earlier_files_whole(run, room):
+    resource = pytest.importorskip("resource")
+    write_tune(Path("a.wav"))
+    run(f"transcribe a.wav {FAST}")
+    before = {name: Path(name).read_bytes() for name in tree(".")}
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, usual[1]))
+    try:
+        (outcome,) = earwitness.transcribe_files("a.wav", profile="fast", lowest="D4")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert outcome.error.startswith("a.mid: " if room == 50 else "a.board: ")
+    assert {name: Path(name).read_bytes() for name in tree(".")} == before
+
+
+def test_the_guide_runs(run):
+    write_tune(Path("music/a.wav"))
+    for line in "".join(examples("collections.md", "sh")).splitlines():
+        command, _, said = line.removeprefix("earwitness ").partition("# ")
+        status, out, _ = run(command)
+        assert (status, said in out) == (0, True)
+    exec("".join(examples("collections.md", "python")), {})
+    assert "a.chords.lab" in tree("notes")
 
 
 def test_a_page_without_its_sound_brings_a_warning(run):

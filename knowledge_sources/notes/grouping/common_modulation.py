@@ -23,7 +23,7 @@ def paths(points: Floats, partials: Ints, first: Ints) -> Floats:
     stride = int(points[:, 1].max(initial=0)) + len(_FRAMES) + 3
     places = points[:, 0].astype(int) * stride + points[:, 1].astype(int)
     order = np.argsort(places)
-    places, hz = np.append(places[order], 2**62), np.append(points[order, 2], 1)
+    places, hz = np.append(places[order], 2**62), np.append(points[order, 2], np.ones(1))
     wanted = partials[:, :, None] * stride + first[:, None, None] + _FRAMES
     at = places.searchsorted(wanted)
     heard = (places[at] == wanted) & (partials[:, :, None] >= 0)
