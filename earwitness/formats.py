@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from earwitness.cells import guarded
 from earwitness.errors import CallError
 from earwitness.graphs import dot_text, graphml_text
 
@@ -36,7 +37,8 @@ class Format(NamedTuple):
 
 
 def _quoted(text: str) -> str:
-    """A field of a CSV file. A learned instrument's name may hold a comma."""
+    """A field of a CSV file. A learned instrument's name may hold a comma, or a formula."""
+    text = guarded(text)
     return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text
 
 

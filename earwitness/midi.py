@@ -148,7 +148,8 @@ def _meta(tick: int, kind: int, data: bytes) -> _Event:
 
 
 def _track(name: str, events: Iterable[_Event]) -> bytes:
-    pieces, now = [], 0
+    pieces: list[bytes] = []
+    now = 0
     named = [_meta(0, _NAME, name.encode(errors="replace")), *events]
     for tick, _, message in sorted(named, key=lambda event: event[0] * 8 + event[1]):
         pieces += _quantity(tick - now), message

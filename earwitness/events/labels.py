@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
+from earwitness.cells import unguarded
 from earwitness.errors import LabelError, NotesError
-from earwitness.events.listing import unguarded
 from earwitness.tables import DELIMITERS, column_places, is_time, read_text, seconds_in, unit_of
 
 UNNAMED = "event"

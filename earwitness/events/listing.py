@@ -2,18 +2,14 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from blackboard import Blackboard
 from earwitness.aside import looked_for
+from earwitness.cells import guarded
 from earwitness.errors import EarwitnessError
 from knowledge_sources.vocabulary import Event
-
-# A spreadsheet runs a cell that begins like this, unless an apostrophe comes first. Where cells
-# part at semicolons, one may begin inside a label too.
-_CELL, _FORMULA = "(^|;)", '(?=[ "]*[-=+@])'
 
 
 class FoundEvent(NamedTuple):
@@ -50,14 +46,9 @@ def events_csv(events: Iterable[FoundEvent]) -> bytes:
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["onset", "offset", "label", "confidence"])
     for _, onset, offset, label, confidence in events:
-        safe = re.sub(_CELL + _FORMULA, r"\1'", _one_line(label))
+        safe = guarded(_one_line(label))
         writer.writerow([f"{onset:.4f}", f"{offset:.4f}", safe, f"{confidence:.4f}"])
     return text.getvalue().encode()
-
-
-def unguarded(label: str) -> str:
-    """A label as it was before `events_csv` kept it from being a formula."""
-    return re.sub(f"{_CELL}'{_FORMULA}", r"\1", label)
 
 
 def audacity_labels(events: Iterable[FoundEvent]) -> bytes:

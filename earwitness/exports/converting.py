@@ -3,7 +3,7 @@
 import io
 from typing import TYPE_CHECKING, get_type_hints
 
-from blackboard import Span
+from blackboard import Hypothesis, Span
 from earwitness.errors import require_known
 from earwitness.exports.performance import midi_of, notes_of
 from earwitness.result import TranscribedNote, Transcription
@@ -21,7 +21,7 @@ def data_frame(result: Transcription, kind: str, quantize: bool) -> "DataFrame":
     import pandas as pd
 
     spans = [each for each in vocabulary.TYPES if issubclass(each, Span)]
-    kinds = {each.__name__.lower(): each for each in spans}
+    kinds: dict[str, type[Hypothesis]] = {each.__name__.lower(): each for each in spans}
     kinds |= {name.lower(): shelf.kind for name, shelf in result.board.shelves.items()}
     name = kind.lower() if kind.lower() in kinds else kind.lower().removesuffix("s")
     require_known(name, kinds, "a type on this board")

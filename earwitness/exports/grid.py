@@ -39,13 +39,13 @@ class Grid(NamedTuple):
 
     def position(self, seconds: ArrayLike) -> Floats:
         """Times as beats."""
-        row = np.maximum(self.times.searchsorted(np.asarray(seconds), "right") - 1, 0)
-        return np.asarray(self.positions[row] + (seconds - self.times[row]) / self.periods[row])
+        row = np.maximum(self.times.searchsorted(at := np.asarray(seconds), "right") - 1, 0)
+        return np.asarray(self.positions[row] + (at - self.times[row]) / self.periods[row])
 
     def seconds(self, position: ArrayLike) -> Floats:
         """Beats as times."""
-        row = np.maximum(self.positions.searchsorted(np.asarray(position), "right") - 1, 0)
-        return np.asarray(self.times[row] + (position - self.positions[row]) * self.periods[row])
+        row = np.maximum(self.positions.searchsorted(at := np.asarray(position), "right") - 1, 0)
+        return np.asarray(self.times[row] + (at - self.positions[row]) * self.periods[row])
 
     @property
     def lead(self) -> float:

@@ -28,6 +28,7 @@ from music21.musicxml.m21ToXml import ScoreExporter
 from earwitness.console import printable
 from earwitness.exports.channels import CHANNELS
 from earwitness.exports.quantising import STEPS
+from earwitness.notation.clefs import Clef
 from earwitness.notation.score import Player, Score, Staff
 from earwitness.notation.spelling import chord_tones, in_key, name_of, spelt
 from earwitness.notation.values import Value, values_of
@@ -105,8 +106,7 @@ def _measures(score: Score, staff: Staff, first_voice: int) -> Iterator[Any]:
             signed = key.KeySignature(score.keys[row].fifths)
             measure.keySignature = signed.asKey(score.keys[row].mode)
         if not row or staff.clefs[row] != staff.clefs[row - 1]:
-            sign, line, octaves, _ = staff.clefs[row]
-            measure.clef = clef.clefFromString(f"{sign}{line}", octaves)
+            measure.clef = _clef(staff.clefs[row])
         writer.fill(measure, row, _beaming(signature))
         if row == len(score.metres) - 1:
             measure.rightBarline = bar.Barline("final")
@@ -148,12 +148,27 @@ def _pitch(place: int, number: int = 60) -> Any:
     return pitch.Pitch(step=letter, octave=octave, accidental=sharps or None)
 
 
+class _Rest(note.Rest):  # type: ignore[misc]
+    """A rest that knows its clef. To shift a plain one, music21 would search the whole part."""
+
+    clef: Any = None
+
+    def getContextByClass(self, className: Any, **keywords: Any) -> Any:  # noqa: N802, N803
+        if className is clef.PitchClef:
+            return self.clef
+        return super().getContextByClass(className, **keywords)
+
+
+def _clef(chosen: Clef) -> Any:
+    return clef.clefFromString(f"{chosen.sign}{chosen.line}", chosen.octaves)
+
+
 class _Writer:
     """Fills the bars of one staff."""
 
     def __init__(self, score: Score, staff: Staff, first_voice: int) -> None:
         self._score, self._voices, self._first_voice = score, staff.voices, first_voice
-        self._changes = sorted(score.chords)
+        self._clefs, self._changes = staff.clefs, sorted(score.chords)
         main = staff.voices.main
         self._following = {a.start: b.pitches for a, b in pairwise(main)}
 
@@ -168,9 +183,9 @@ class _Writer:
             if own or opening < start:
                 written = [self._written(value, stem) for value in values]
             else:
-                written = [note.Rest(quarterLength=score.quarters(end - start), fullMeasure=True)]
+                written = [_Rest(quarterLength=score.quarters(end - start), fullMeasure=True)]
             for rest in (each for each in written if each.isRest and side):
-                rest.stepShift = 4 * stem
+                rest.stepShift, rest.clef = 4 * stem, _clef(self._clefs[row])
                 rest.style.hideObjectOnPrint = stacks is self._voices.held or not own
             if any(value.length < STEPS and value.pitches for value in values):
                 beams = beaming.getBeams(written, measureStartOffset=measure.paddingLeft)
@@ -191,7 +206,7 @@ class _Writer:
             tuplet.type = "start" if opens else "stop" if closes else None
             length.appendTuplet(tuplet)
         if not value.pitches:
-            return note.Rest(duration=length, fullMeasure=False)
+            return _Rest(duration=length, fullMeasure=False)
         pitches = self._spelt(value.pitches, value.struck, self._following.get(value.struck, ()))
         single = len(pitches) == 1
         made = (

@@ -27,6 +27,7 @@ _BELIEVED = 0.4  # A chord with less belief gets no symbol.
 _SHORTEST_KEY = 8  # Bars. A shorter visit to a key is written with accidentals.
 _NEW_TEMPO = 0.12  # A smaller change is rubato.
 _TOO_LOW_FOR_GUITAR, _TOO_HIGH_FOR_GUITAR = 37, 86
+_HIGH_FOR_CHORDS = 78
 
 
 class Staff(NamedTuple):
@@ -135,6 +136,9 @@ def _staves(
     low, high = np.percentile(pitches[rows], (2, 98))
     if family == "guitar":
         wide = low <= _TOO_LOW_FOR_GUITAR or high >= _TOO_HIGH_FOR_GUITAR
+        # Chords that high over a bass are a harp's or a keyboard's, whatever they sound like.
+        chordal = np.mean(np.diff(onsets[rows], append=np.inf) < 0.04) > 0.25
+        wide |= chordal and low < 53 and high >= _HIGH_FOR_CHORDS
     else:
         wide = not (part and part.line) and low < 53 and high > 67
     if family != "piano" and not wide:

@@ -1,4 +1,4 @@
-"""Infers a piano's sustain pedal from notes that ring on for longer than fingers would hold them."""
+"""Infers a piano's sustain pedal from notes that ring on longer than fingers would hold them."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

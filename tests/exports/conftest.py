@@ -1,0 +1,3 @@
+from front_door.conftest import run
+
+__all__ = ["run"]
