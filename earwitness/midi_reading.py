@@ -15,6 +15,7 @@ from earwitness.errors import NotesError, blaming
 
 DRUMS = 9
 """General MIDI's channel for drums, counted from 0."""
+MIDI_SUFFIXES = frozenset({".mid", ".midi", ".kar", ".rmi"})
 _LARGEST = 2**25
 _SUSTAIN = 64
 
@@ -34,7 +35,7 @@ def is_midi(path: Path) -> bool:
     """Whether a file is MIDI, by its name or its first bytes."""
     with blaming(path, NotesError), path.open("rb") as file:
         opening = file.read(12)
-    named = path.suffix.lower() in (".mid", ".midi", ".kar", ".rmi")
+    named = path.suffix.lower() in MIDI_SUFFIXES
     return named or opening.startswith(b"MThd") or opening.endswith(b"RMID")
 
 
@@ -89,7 +90,11 @@ def read_midi(path: Path, *, pedal: bool = True) -> list[MidiNote]:
 
     With `pedal`, a note lasts until the sustain pedal is lifted or its key is struck again.
     """
-    midi = open_midi(path)
+    return notes_in(open_midi(path), pedal=pedal)
+
+
+def notes_in(midi: Any, *, pedal: bool = True) -> list[MidiNote]:
+    """The same, of a file that is open."""
     seconds, notes = clock_of(midi), []
     pedalling: dict[int, list[tuple[float, bool]]] = defaultdict(list)
     for number, track in enumerate(midi.tracks):

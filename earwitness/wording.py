@@ -61,8 +61,10 @@ MEANINGS = {
         "level": "how much of the passage the network gives it",
         "network": "how sure the network is, overall and at its surest",
         "models": "whether the models of the voice and of this music agree",
+        "alone": "the network hears only one sound, so no models were fitted",
         "steadiness": "how well its pitches hold, as notes do",
-        "syllables": "how much it pulses, as syllables and their echoes do",
+        "syllables": "how much it pulses, as the echoes of syllables do",
+        "likeness": "how far it has the same pitches as the speech",
         "register": "how high it lies",
     },
     "Event": {
@@ -85,7 +87,6 @@ MEANINGS = {
         "faintness": "how far its components are under the loudest",
     },
     "Repeat": {
-        "prior": "how often bars at the limit of the tolerance truly repeat",
         "its own notes": "how alike the two bars are in this part",
         "context": "how alike they are in the whole band, and how alike the bars around are",
     },

@@ -288,9 +288,9 @@ class Decomposition(Hypothesis):
 
     def __str__(self) -> str:
         count = self.templates.shape[1]
-        return (
-            f"a fit of {count} component{'s' * (count != 1)} to {self.explained:.0%} of the sound"
-        )
+        fit = f"a fit of {count} component{'s' * (count != 1)} to {self.explained:.0%} of the sound"
+        names = {2.0: "Euclidean", 1.0: "Kullback-Leibler", 0.0: "Itakura-Saito"}
+        return f"{fit}, by {names.get(self.beta, f'beta {self.beta:g}')} NMF"
 
 
 @hypothesis
@@ -851,7 +851,7 @@ class Strand(Span):
 
 @hypothesis
 class Side(Hearing):
-    """Each semitone's amplitude in what is panned `left` or `right`, or in the `whole` mix."""
+    """Each semitone's amplitude in what is `left`, `centre` or `right`, or in the `whole` mix."""
 
     def __str__(self) -> str:
         return f"the {self.witness} of the stereo field, {_when(self)}"

@@ -25,12 +25,14 @@ from earwitness.collection.runner import Paths, run_files
 from earwitness.config import Config
 from earwitness.extending import sources_with
 from earwitness.folder import Listening, Transcribing
+from earwitness.midi_reading import MIDI_SUFFIXES, is_midi
 from earwitness.outputs import require_sought
+from earwitness.plugins import Plugins, plugin_paths
 from earwitness.progress import Report
 from earwitness.provenance import record_origin
 from earwitness.result import Transcription
 from earwitness.settings import choose_jobs, split_names
-from earwitness.structure.midi_file import MIDI_SUFFIXES, is_midi, score_board
+from earwitness.structure.midi_file import score_board
 from knowledge_sources.structure.knowledge import STRUCTURE, WRITTEN_STRUCTURE
 
 MOST_HOURS = 2
@@ -45,14 +47,16 @@ def find_structure(
     profile: str = "default",
     without: str | Iterable[str] = (),
     config: Config | None = None,
+    plugins: Plugins = (),
     jobs: int | None = None,
     progress: bool | Report = False,
 ) -> Transcription:
     """Find what repeats in each part of a recording, an array of samples or a MIDI file.
 
-    The result has `structure`, and for audio all that `transcribe` gives. The keywords are as there.
+    The keywords are those of `transcribe`. The result has `structure`, and for audio notes too.
     """
-    sources = sources_with(_ADDED, {"profile": profile, "without": without, "config": config})
+    choice = {"profile": profile, "without": without, "config": config, "plugins": plugins}
+    sources = sources_with(_ADDED, choice)
     require_sought(_FORMATS, sources)
     jobs, recording = choose_jobs(jobs), open_audio(audio, rate)
     if isinstance(recording, AudioFile) and is_midi(recording.path):
@@ -70,6 +74,7 @@ def find_structure_in_files(
     profile: str | None = None,
     without: str | Iterable[str] = (),
     config: Config | None = None,
+    plugins: Plugins = (),
     jobs: int | None = None,
     cluster: str | None = None,
     force: bool = False,
@@ -77,14 +82,14 @@ def find_structure_in_files(
 ) -> Iterator[Outcome]:
     """Write each file's board, structure, sections and picture, as `transcribe_files` does.
 
-    With no `profile`, `without` or `config`, a recording keeps those of the board that it has.
+    With no `profile`, `without`, `config` or `plugins`, a recording keeps those of its board.
     """
-    without = split_names(without)
+    choice = {"without": split_names(without), "config": config, "plugins": plugin_paths(plugins)}
     hearing = _Hearing(
         formats=_FORMATS,
-        choice={"profile": profile or "default", "without": without, "config": config},
+        choice=choice | {"profile": profile or "default"},
         added=_ADDED,
-        follows=not (profile or without or config),
+        follows=not (profile or any(choice.values())),
         force=force,
     )
     job = _Either(recordings=hearing, scores=_ReadingScores(formats=_FORMATS, force=force))
@@ -110,7 +115,7 @@ class _ReadingScores(Listening):
 
     def listen(self, audio: Audio, threads: int, progress: bool | Report) -> Transcription:
         assert isinstance(audio, AudioFile)
-        board, sources = score_board(audio), named_for(self.name, self.sources())
+        board, sources = score_board(audio.path), named_for(self.name, self.sources())
         with working_on(audio.name, progress) as report:
             fire_all(board, sources, threads, report)
         record_origin(board, audio, sources)

@@ -1,114 +1,86 @@
 """Reads a MIDI file's tracks and bars onto a board."""
 
-import io
-import warnings
+import math
+from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from blackboard import Blackboard
-from earwitness.audio.file import AudioFile
-from earwitness.errors import AudioError, blaming
+from earwitness.errors import NotesError
+from earwitness.midi_reading import DRUMS, clock_of, notes_in, open_midi, timed
 from knowledge_sources.parts.cast import unique_names
 from knowledge_sources.structure.bars import MOST_BARS
 from knowledge_sources.vocabulary import Track, WrittenBars
 
-MIDI_SUFFIXES = frozenset({".mid", ".midi", ".kar", ".smf"})
-MOST_MEGABYTES = 16
-MOST_TRACKS = 128
+MOST_PARTS = 128
 _LONGEST_NAME = 40
 
 
-def is_midi(path: Path) -> bool:
-    """Whether a file is to be read as a score."""
-    return path.suffix.lower() in MIDI_SUFFIXES
-
-
-def score_board(file: AudioFile) -> Blackboard:
-    """A new board with the file's tracks and its bars. A track of several channels is several."""
-    score = _parsed(file)
-    played = [each for each in score.instruments if each.notes]
-    if not played:
-        file.refuse("it has no notes")
-    if len(played) > MOST_TRACKS:
-        file.refuse(f"it has {len(played)} tracks, and the limit is {MOST_TRACKS}")
-    board = Blackboard()
-    names = unique_names([_name(each) for each in played])
-    for number, (name, each) in enumerate(zip(names, played, strict=True)):
-        notes = np.array([(note.start, note.end, note.pitch) for note in each.notes])
-        board.post(Track(notes[:, 0].min(), notes[:, 1].max(), name, number, each.is_drum, notes))
-    bars = _bars(score, board.query(Track).end.max())
-    if len(bars.beats) > MOST_BARS:
-        file.refuse(f"it has {len(bars.beats)} bars, and the limit is {MOST_BARS}")
-    board.post(bars)
+def score_board(path: Path) -> Blackboard:
+    """A new board with the file's bars, and a track for each channel of each of its tracks."""
+    midi = open_midi(path)
+    if midi.ticks_per_beat < 0:
+        raise NotesError(f"{path}: it is timed in frames of film, so it has no bars")
+    played = defaultdict(list)
+    for note in notes_in(midi, pedal=False):
+        played[note.track, note.channel].append((note.onset, note.offset, note.pitch))
+    end = max((offset for notes in played.values() for _, offset, _ in notes), default=0.0)
+    if not end:
+        raise NotesError(f"{path}: it has no notes")
+    if len(played) > MOST_PARTS:
+        raise NotesError(f"{path}: it has {len(played)} parts, and the limit is {MOST_PARTS}")
+    board, places = Blackboard(), sorted(played)
+    board.post(_bars(path, midi, end))
+    for number, name in enumerate(unique_names(_names(midi, places))):
+        notes, drums = np.array(played[places[number]]), places[number][1] == DRUMS
+        board.post(Track(notes[0, 0], notes[:, 1].max(), name, number, drums, notes))
     return board
 
 
-def _parsed(file: AudioFile) -> Any:
-    import mido
-    import pretty_midi  # Slow to import, and audio needs neither.
+def _names(midi: Any, places: list[tuple[int, int]]) -> list[str]:
+    """For each track and channel, the track's name if it is alone there, or its instrument's."""
+    from pretty_midi import program_to_instrument_name  # Slow to import.
 
-    with blaming(file.path, AudioError):
-        if file.path.stat().st_size > MOST_MEGABYTES * 2**20:
-            file.refuse(f"it is larger than the limit of {MOST_MEGABYTES} MB for MIDI")
-        data = file.path.read_bytes()
-    try:
-        parsed = mido.MidiFile(file=io.BytesIO(data), clip=True)
-    except (OSError, EOFError, ValueError, LookupError, mido.KeySignatureError) as error:
-        file.refuse(f"it cannot be read as MIDI ({str(error) or 'it ends too soon'})")
-    if parsed.ticks_per_beat <= 0 or not any(parsed.tracks):
-        file.refuse("it has no notes that are timed in beats")
-    # pretty_midi looks for tempos and time signatures in the first track alone.
-    parsed.tracks.insert(0, _conductor(parsed.tracks))
-    try:
-        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-            return pretty_midi.PrettyMIDI(mido_object=parsed)
-    except (ValueError, ZeroDivisionError) as error:
-        file.refuse(f"it cannot be read as MIDI ({error})")
+    programs: dict[object, int] = {}
+    for number, track in enumerate(midi.tracks):
+        for change in (message for message in track if message.type == "program_change"):
+            programs.setdefault((number, change.channel), change.program)
+            programs.setdefault(change.channel, change.program)
+    tracks, names = [track for track, _ in places], []
+    for track, channel in places:
+        program = programs.get((track, channel), programs.get(channel, 0))
+        usual = "drums" if channel == DRUMS else program_to_instrument_name(program).lower()
+        names.append((tracks.count(track) == 1 and _legible(midi.tracks[track].name)) or usual)
+    return names
 
 
-def _conductor(tracks: list[Any]) -> Any:
-    """One track with every tempo and time signature."""
-    import mido
-
-    marks = []
-    for track in tracks:
-        marks.append(kept := mido.MidiTrack())
-        waited = 0
-        for message in track:
-            waited += message.time
-            if message.type in ("set_tempo", "time_signature"):
-                kept.append(message.copy(time=waited))
-                waited = 0
-    return mido.merge_tracks(marks)
+def _legible(name: str) -> str:
+    with suppress(UnicodeError):  # MIDI states no encoding, and mido takes every name as Latin-1.
+        name = name.encode("latin-1").decode()
+    return " ".join("".join(c if c.isprintable() else " " for c in name).split())[:_LONGEST_NAME]
 
 
-def _name(track: Any) -> str:
-    import pretty_midi
-
-    given = " ".join("".join(c if c.isprintable() else " " for c in track.name).split())
-    usual = "drums" if track.is_drum else pretty_midi.program_to_instrument_name(track.program)
-    return given[:_LONGEST_NAME] or str(usual).lower()
-
-
-def _bars(score: Any, end: float) -> WrittenBars:
+def _bars(path: Path, midi: Any, end: float) -> WrittenBars:
     """Bars up to `end`. A new time signature starts a new bar, and with none a bar is 4/4."""
     signatures = {0: (4, 4)} | {
-        int(score.time_to_tick(each.time)): (each.numerator, each.denominator)
-        for each in score.time_signature_changes
+        tick: (message.numerator, message.denominator)
+        for track in midi.tracks
+        for tick, message in timed(track)
+        if message.type == "time_signature" and message.numerator
     }
-    last = max(int(score.time_to_tick(end)), 1)
-    changes = sorted(tick for tick in signatures if tick < last)
-    ticks, beats, reached = [], [], 0.0
-    for first, stop in zip(changes, [*changes[1:], last], strict=True):
-        count, value = signatures[first]
-        length = max(4 * score.resolution * count / value, score.resolution / 4)
-        starts = np.arange(first, stop, length)
-        ticks += starts.tolist()
-        beats += [count] * len(starts)
-        reached = starts[-1] + length
-    times, tempos = score.get_tempo_changes()
-    marks = [*map(score.time_to_tick, times), 2**40]
-    seconds = np.append(0, np.cumsum(np.diff(marks) * 60 / tempos / score.resolution))
-    return WrittenBars(0.0, end, np.interp([*ticks, reached], marks, seconds), np.array(beats))
+    seconds, changes = clock_of(midi), sorted(signatures)
+    edges, beats = [0.0], list[int]()
+    for first, stop in zip(changes, [*changes[1:], math.inf], strict=True):
+        tick, (count, value) = float(first), signatures[first]
+        while round(tick) < stop and edges[-1] < end - 1e-6:
+            if len(beats) == MOST_BARS:
+                raise NotesError(f"{path}: it has more bars than the limit of {MOST_BARS}")
+            tick = min(tick + 4 * midi.ticks_per_beat * count / value, stop)
+            edges.append(seconds(round(tick)))
+            beats.append(count)
+    if min(np.diff(edges), default=0) < 1e-3:
+        raise NotesError(f"{path}: its tempos and time signatures give bars of no length")
+    return WrittenBars(0.0, end, np.array(edges), np.array(beats))

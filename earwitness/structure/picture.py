@@ -1,5 +1,6 @@
 """A picture of the structure: a row for each part, and a lettered, coloured cell for each bar."""
 
+import io
 import math
 import warnings
 from collections.abc import Iterator
@@ -84,8 +85,6 @@ def draw_structure(structure: "Structure") -> Figure:
 
 def structure_png(structure: "Structure") -> bytes:
     """`NAME.structure.png`."""
-    import io
-
     file = io.BytesIO()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # A track's name is in any script.

@@ -92,7 +92,7 @@ def _even(start: float, end: float, length: float) -> Floats:
 
 
 @knowledge_source(essential=True)
-def bars(beats: Window[Beat], *, least_pulse: float = 0.3) -> Iterator[Claim[Bar]]:
+def bars(beats: Window[Beat], *, least_pulse: float = 0.4) -> Iterator[Claim[Bar]]:
     """Rules bar lines through the beats, and keeps them even where the tracker slipped."""
     edges, counts = bar_lines(beats.start, beats.number, beats.belief)
     rows = beats.start.searchsorted(edges - 0.05).tolist()

@@ -86,7 +86,7 @@ def _nearest(groups: Sequence[Group], roll: Floats, least: float = _SAME) -> Gro
 
 def _sounds_as(group: Group, spectrum: Strand) -> bool:
     """Whether a strand of the spectrum holds a group's notes with their harmonics, and no more."""
-    if not group.player:
+    if not (group.player or (group.role, spectrum.name) == ("melody", "centre")):
         return False
     notes = roll_of(group.compared[0])
     harmonics = sum(level * transposed(notes, up) for up, level in _HARMONICS.items())

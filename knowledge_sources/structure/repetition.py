@@ -17,7 +17,7 @@ from knowledge_sources.vocabulary import Bar, Layer, Repeat, Resemblance, Rest, 
 
 _WRITTEN = 0.1 + 1e-6  # How far two bars of a score may differ.
 _MOVED = 0.85  # The likeness that a transposed repeat needs, as so many shifts are tried.
-_PRIOR, _SLOPE = -1.0, 8.0  # Log-odds at the tolerance, and for each unit of distance within it.
+_SLOPE = 2.6  # Log-odds for each unit of distance within the tolerance, fitted on pop songs.
 _MOST_NAMED = 8
 
 
@@ -76,7 +76,7 @@ class Comparison:
         if self.lead.exact:
             return None
         own = float(self.own[bar, model]) if moved is None else 1 - moved
-        terms = {"prior": _PRIOR, "its own notes": _SLOPE * (self.tolerance - own)}
+        terms = {"its own notes": _SLOPE * (self.tolerance - own)}
         if moved is None:
             terms["context"] = _SLOPE * (own - float(self.distances[bar, model]))
         return {name: round(value, 2) for name, value in terms.items()}

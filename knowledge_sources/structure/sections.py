@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -70,7 +71,7 @@ def novelty(agreed: Floats, playing: Floats) -> Floats:
             lags.append(weights @ [np.pad(others[bar], (count - bar, bar)) for bar in bars])
             kinds.append(weights @ others[bars])
             bands.append(playing[:, bars] @ weights)
-        found[line] = 0.7 * _change(lags[0], lags[1], 0.2) + 0.3 * _change(kinds[0], kinds[1], 0.2)
+        found[line] = 0.7 * _change(lags[0], lags[1], 0.5) + 0.3 * _change(kinds[0], kinds[1], 0.5)
         found[line] += min(_change(bands[0], bands[1], 1.0), 0.5)
     return found
 
@@ -104,6 +105,22 @@ def section_likeness(agreed: Floats, cuts: list[int]) -> Floats:
     return alike
 
 
+class Form(NamedTuple):
+    """The bar lines that are `cuts`, each section's class, and how `alike` each two are."""
+
+    cuts: list[int]
+    classes: Ints
+    alike: Floats
+
+
+def find_sections(letters: Ints, heights: Ints) -> Form:
+    """The form of (layers, bars) letters, which are -1 in silence, and their `heights`."""
+    agreed = agreement(letters, heights)
+    cuts = boundaries(novelty(agreed, (letters >= 0).astype(float)))
+    alike = section_likeness(agreed, cuts)
+    return Form(cuts, classes_of(1 - alike, np.ones(len(alike), bool), 1 - _SAME), alike)
+
+
 @knowledge_source(essential=True)
 def sections(
     motifs: Window[Motif], bars: Window[Bar], patterns: Window[Pattern], rests: Window[Rest]
@@ -113,10 +130,7 @@ def sections(
     letters, heights = np.full((2, len(layers), len(bars)), -1)
     heights[row, motifs.bar - 1] = motifs.semitones
     letters[row, motifs.bar - 1] = np.unique(motifs.letter, return_inverse=True)[1]
-    agreed = agreement(letters, heights)
-    cuts = boundaries(novelty(agreed, (letters >= 0).astype(float)))
-    alike = section_likeness(agreed, cuts)
-    classes = classes_of(1 - alike, np.ones(len(alike), bool), 1 - _SAME)
+    cuts, classes, alike = find_sections(letters, heights)
     for at, (first, stop) in enumerate(pairwise(cuts)):
         start, end, name = bars.start[first], bars.end[stop - 1], letter(classes[at]).upper()
         section = Section(start, end, name)

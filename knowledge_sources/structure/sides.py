@@ -10,7 +10,7 @@ from knowledge_sources.spectrum.stft import MEDIUM, bin_frequencies, magnitudes
 from knowledge_sources.units import FPS, LOWEST_KEY, RATE, Floats, hertz
 from knowledge_sources.vocabulary import CONTEXT, TILE, Downmix, Recording, Side, Spectrum
 
-SIDES = ("left", "right")
+SIDES = ("left", "centre", "right")
 MIX = "whole"
 BANDS = 98
 """Semitones from `LOWEST_KEY` up, so the first are the keys."""
@@ -28,23 +28,26 @@ def semitone_bands(spectrum: Floats) -> Floats:
     return np.asarray(np.sqrt(np.square(spectrum) @ _filters()).T)
 
 
-def split_sides(left: Floats, right: Floats) -> tuple[Floats, Floats]:
-    """By how much each channel's magnitudes pass the other's. What is in the centre cancels."""
-    return np.maximum(left - right, 0), np.maximum(right - left, 0)
+def split_sides(left: Floats, right: Floats, middle: Floats) -> tuple[Floats, Floats, Floats]:
+    """The magnitudes at each of the `SIDES`, from those of two channels and of their mean."""
+    difference = np.sqrt(np.maximum((left**2 + right**2) / 2 - middle**2, 0))
+    lean = left - right
+    return np.maximum(lean, 0), np.maximum(middle - difference, 0), np.maximum(-lean, 0)
 
 
 @knowledge_source(tile=TILE, margin=CONTEXT + MEDIUM / 2 / RATE)
 def stereo_sides(
     spectra: Window[Spectrum], recording: Window[Recording], mix: Window[Downmix], tile: Tile
 ) -> Iterator[Claim[Side]]:
-    """Measures each semitone in the mix, and in what is panned left and right."""
+    """Measures each semitone in the mix, and in what is at the left, the centre and the right."""
     whole, weights = spectra[tile.owns(spectra.start)].first(), np.array(mix.first().weights)
     heard = {MIX: whole.medium.array}
-    if len(weights) > 1:
-        pair = np.concatenate([each.array[:, :2] for each in recording.samples])
-        channels = (pair.T * (len(weights) * weights[:2, None])).astype(np.float32)
+    if len(weights) == 2:
+        pair = np.concatenate([each.array for each in recording.samples])
+        channels = (pair.T * (2 * weights[:, None])).astype(np.float32)
         first, count = round((whole.origin - recording.start[0]) * FPS), len(heard[MIX])
-        apart = split_sides(*(magnitudes(it, MEDIUM, first=first, count=count) for it in channels))
+        left, right = (magnitudes(each, MEDIUM, first=first, count=count) for each in channels)
+        apart = split_sides(left, right, heard[MIX])
         heard |= dict(zip(SIDES, apart, strict=True))
     for side, spectrum in heard.items():
         bands = Bulk(semitone_bands(spectrum).astype(np.float16))

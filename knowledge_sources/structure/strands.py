@@ -42,12 +42,13 @@ WHOLE = "whole"
 # Each strand's `tolerance`, and its `leak` in a band. Both were chosen on pop songs.
 _LIMITS = {
     "melody": (0.38, 0.45),
-    "upper voices": (0.38, 0.3),
+    "upper voices": (0.48, 0.45),
     "inner voices": (0.34, 0.25),
     "bass": (0.34, 0.25),
     "chords": (0.4, 0.1),
     "drums": (0.42, 0.1),
     "left": (0.52, 0.5),
+    "centre": (0.5, 0.6),
     "right": (0.52, 0.5),
     "top end": (0.36, 0.45),
     "player": (0.4, 0.25),
@@ -55,7 +56,14 @@ _LIMITS = {
 _CLEAN_LEAK = 0.1
 _NARROW = 0.1  # A side with under this share of the mix's level holds no player of its own.
 _PITCHES = LOWEST_KEY + np.arange(KEYS)
-_MIDDLE, _TOP_END = 48 - LOWEST_KEY, 106 - LOWEST_KEY  # The bands of C3 and of 3.7 kHz.
+# Each strand of the spectrum: its side, its lowest and highest pitch, its role and its description.
+_SPECTRA = {
+    "left": ("left", 48, 118, "left backing", "what is panned left"),
+    "centre": ("centre", 60, 93, "centre", "what is in the centre, from C4 to A6"),
+    "right": ("right", 48, 118, "right backing", "what is panned right"),
+    "low end": (MIX, 28, 47, "bass", "the spectrum under C3"),
+    "top end": (MIX, 106, 118, "top end", "the spectrum above 3.7 kHz"),
+}
 
 
 def register(roll: Floats, lowest: int, highest: int = 127) -> Floats:
@@ -135,10 +143,15 @@ def register_strands(
     maps = maps.where(witness="salience") or maps.where(witness=min(maps.witness))
     edges, band = edges_of(bars), _has_drummer(strokes, bars) or len(parts) > 1
     roll = mean_roll(laid_out(((each.start, each.values) for each in maps), edges), edges)
+    melody = top_line(roll)
     for name, heard, own in (
         (WHOLE, "all the pitches that sound", roll),
-        ("melody", "the top line", top_line(roll)),
-        ("upper voices", "the pitches from C5 up", register(roll, 72)),
+        ("melody", "the top line", melody),
+        (
+            "upper voices",
+            "the pitches from G4 up, but for the top line",
+            register(roll - melody, 67),
+        ),
         ("inner voices", "the pitches from C3 to B4", register(roll, 48, 71)),
         ("bass", "the pitches under C3", register(roll, 0, 47)),
     ):
@@ -147,22 +160,22 @@ def register_strands(
 
 @knowledge_source(essential=True)
 def spectrum_strands(bars: Window[Bar], sides: Window[Side]) -> Iterator[Claim[Strand]]:
-    """Follows what notes miss: the left, the right and the two ends of the spectrum."""
-    tiles = {side: own for side in (MIX, *SIDES) if (own := sides.where(witness=side))}
-    for side, own in tiles.items():
-        roll = mean_roll(_frames(((it, it.curves.array) for it in own), bars), edges_of(bars))
-        if side == MIX:
-            level = roll[..., _MIDDLE:].mean()
-            low, top = standing_out(roll[..., 7:_MIDDLE]), standing_out(roll[..., _TOP_END:])
-            for name, role, heard, each in (
-                ("low end", "bass", "the spectrum under C3", low),
-                ("top end", "top end", "the spectrum above 3.7 kHz", top),
-            ):
-                yield from _strand(bars, name, heard, each, own, role=role, pitched=False)
-        elif roll[..., _MIDDLE:].mean() >= _NARROW * level:
-            panned = np.pad(standing_out(roll[..., _MIDDLE:]), [(0, 0), (0, 0), (_MIDDLE, 0)])
-            heard, role = f"what is panned {side}", f"{side} backing"
-            yield from _strand(bars, side, heard, panned, own, role=role, pitched=False)
+    """Follows what notes miss: each side of the mix, and the two ends of the spectrum."""
+    rolls = {
+        side: mean_roll(_frames(((it, it.curves.array) for it in own), bars), edges_of(bars))
+        for side in (MIX, *SIDES)
+        if (own := sides.where(witness=side))
+    }
+    levels = {side: register(roll, 48).mean() for side, roll in rolls.items()}
+    wide = {side for side in levels if levels[side] >= _NARROW * levels[MIX]}
+    stereo = not wide.isdisjoint({"left", "right"})
+    for name, (side, lowest, highest, role, heard) in _SPECTRA.items():
+        if side in wide and (stereo or side == MIX):
+            bands = slice(lowest - LOWEST_KEY, highest + 1 - LOWEST_KEY)
+            roll = np.zeros_like(rolls[side])
+            roll[..., bands] = standing_out(rolls[side][..., bands])
+            own = sides.where(witness=side)
+            yield from _strand(bars, name, heard, roll, own, role=role, pitched=False)
 
 
 @knowledge_source(essential=True)
@@ -191,8 +204,11 @@ def part_strands(
         # Finer steps, then their mean: a note near the edge of a step does not flip it.
         fine = note_roll(placed[owner == part.name], edges_of(bars), KEYS, 48)
         roll = fine.reshape(len(bars), -1, 3, KEYS).mean(axis=2)
+        solo = part.line or fine.sum() < 1.2 * fine.any(axis=2).sum()
         name, heard = f"part:{part.name}", f"the notes of the {part.name} part"
-        yield from _strand(bars, name, heard, roll, part, band=band, role=part.name, solo=part.line)
+        yield from _strand(
+            bars, name, heard, roll, part, band=band, role=part.name, solo=bool(solo)
+        )
 
 
 @knowledge_source(essential=True)
