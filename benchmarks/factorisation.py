@@ -2,7 +2,8 @@
 
 The data are 30 s of music as a 1025 x 2585 spectrogram: magnitudes for Kullback-Leibler and
 Euclidean, and powers for Itakura-Saito. scikit-learn takes its default 200 multiplicative steps.
-Ours takes as many as it needs to reach the same loss, and is timed in a fresh call.
+Ours takes as many as it needs to reach the same loss, and is timed in a fresh call. The last
+columns are for 200 of our textbook updates, which have no momentum and no sketch.
 """
 
 import argparse
@@ -52,7 +53,7 @@ def timed(call: Callable[[], Result]) -> tuple[Result, float]:
 
 
 def race(data: Floats, beta: float) -> str:
-    """A table's cells: each side's loss and seconds, our steps, and the ratio of the times."""
+    """A table's cells: each run's loss and seconds, and our times as a share of theirs."""
     random, level = np.random.default_rng(0), np.sqrt(data.mean() / RANK)
     templates, activations = (
         np.abs(level * random.standard_normal(shape, np.float32))
@@ -64,13 +65,14 @@ def race(data: Floats, beta: float) -> str:
     )
     goal = divergence(data, theirs[0] @ theirs[1], beta)
     run = partial(nmf, data, beta=beta, templates=templates, activations=activations, tolerance=0)
-    reached = np.flatnonzero(run(iterations=STEPS).losses <= goal)
-    steps = 10 * int(reached[0]) if len(reached) else STEPS
-    ours, seconds = timed(lambda: run(iterations=steps))
-    return (
-        f"{goal:.5g} in {their_seconds:.2f} s | {divergence(data, ours.model, beta):.5g} in "
-        f"{seconds:.2f} s | {steps} | {seconds / their_seconds:.2f}"
-    )
+    losses = run(iterations=STEPS).losses[1:]
+    enough = min(10 * (1 + int((losses > goal).sum())), STEPS)
+    cells = [f"{goal:.4g} in {their_seconds:.2f} s"]
+    for steps, accelerated in ((enough, True), (STEPS, False)):
+        ours, seconds = timed(partial(run, iterations=steps, accelerated=accelerated))
+        loss = divergence(data, ours.model, beta)
+        cells += [f"{loss:.4g} in {seconds:.2f} s", f"{seconds / their_seconds:.2f}"]
+    return " | ".join(cells)
 
 
 def main() -> None:
@@ -78,8 +80,8 @@ def main() -> None:
     bundled = [PIANO, MELODY, _DEMOS / "prelude.ogg"]
     parser.add_argument("audio", type=Path, nargs="*", default=bundled, help="other music to use")
     magnitudes = spectrogram(parser.parse_args().audio)
-    print("| Divergence | scikit-learn | Earwitness | Our steps | Time, ours / theirs |")
-    print("|---|---|---|---|---|")
+    print("| Divergence | scikit-learn | Earwitness | Of their time | Textbook | Of their time |")
+    print("|---" * 6 + "|")
     with threadpool_limits(1):
         for name, beta in BETAS.items():
             print(f"| {name} | {race(magnitudes if beta else magnitudes**2, beta)} |", flush=True)

@@ -30,7 +30,7 @@ _SCENES, _SCENE_SECONDS, _TURNS = 24, 12, 4
 
 def read(path: Path) -> Floats:
     samples, rate = soundfile.read(path, always_2d=True)
-    return soxr.resample(samples.mean(axis=1), rate, RATE)
+    return np.asarray(soxr.resample(samples.mean(axis=1), rate, RATE))
 
 
 def phrases(shared: Path, first: int = 8, count: int = 8) -> Iterator[Floats]:

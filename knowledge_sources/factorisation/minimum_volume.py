@@ -53,13 +53,10 @@ def minimum_volume_nmf(
         activations, pull = sweep(posed.data, templates, activations, beta)
         return shrink(templates, pull, beta, penalty, delta), activations
 
-    found = descend(
-        update,
-        lambda *factors: loss(posed.data, *factors, beta) + penalty * volume(factors[0], delta),
-        start,
-        iterations=iterations,
-        tolerance=tolerance,
-    )
+    def objective(templates: Floats, activations: Floats) -> float:
+        return loss(posed.data, templates, activations, beta) + penalty * volume(templates, delta)
+
+    found = descend(update, objective, start, iterations=iterations, tolerance=tolerance)
     return posed.answer(found, beta)
 
 
@@ -91,7 +88,7 @@ def shrink(templates: Floats, pull: Pull, beta: float, penalty: float, delta: fl
         if np.abs(sums - 1).max() < 1e-4:
             break
         linear += (sums - 1) / (stepped / root).sum(axis=0)
-    return np.maximum(stepped / sums, LEAST).astype(templates.dtype, order="F")
+    return np.asfortranarray(np.maximum(stepped / sums, LEAST), templates.dtype)
 
 
 def _gram(templates: Floats, delta: float) -> Floats:

@@ -1,6 +1,6 @@
 """Non-negative matrix factorisation under any beta-divergence, and plain PLCA.
 
-`data` are (bins, frames). Single precision is kept, and is twice as fast as double.
+`data` are (bins, frames). Single precision is kept, and is quicker.
 """
 
 from dataclasses import dataclass

@@ -6,6 +6,7 @@ from sklearn.decomposition import non_negative_factorization
 
 from knowledge_sources.factorisation.divergence import divergence
 from knowledge_sources.factorisation.nmf import nmf, plca
+from knowledge_sources.factorisation.plca import Factors, improve
 from knowledge_sources.factorisation.updates import pull_on_activations, pull_on_templates, update
 
 seeded = settings(derandomize=True, deadline=None, max_examples=25)
@@ -183,3 +184,15 @@ def test_plca_gives_distributions_that_em_leaves_in_place():
     counts = joint * (data / joint.sum(axis=1))[:, None]
     np.testing.assert_allclose(counts.sum(axis=2) / counts.sum(axis=(0, 2)), spectra, atol=1e-3)
     np.testing.assert_allclose(counts.sum(axis=(0, 2)) / data.sum(), priors, atol=1e-3)
+
+
+@seeded
+@given(seeds)
+def test_the_note_plca_with_one_instrument_is_nmf_with_fixed_templates(seed):
+    data, w, h = problem(seed, rank=4)
+    w /= w.sum(axis=0)
+    single = np.ones((3, 1, data.shape[1]))
+    start = Factors(h[:3], np.ones((3, 1)), single, single, noise=h[3:])
+    found = improve(data, w.T[:3, None, None, None], w.T[3:], start)
+    expected = naive(data, w, h, 1)[1]
+    np.testing.assert_allclose(np.vstack([found.activation, found.noise]), expected, atol=1e-7)

@@ -49,33 +49,28 @@ def between_groups(pairs: Floats, energies: Floats, labels: Ints) -> Floats:
 def group(apart: Floats, spectra: Floats, count: int = 0) -> Ints:
     """A label from 0 for each component, given the log-odds that pairs differ, and their `powers`.
 
-    The likeliest two groups are joined until all are likely to differ. Given a `count`, that stops
-    there, or goes on to it by register.
+    The likeliest two groups are joined until all are sure to differ. Given a `count`, that stops
+    there, or goes on to it by Ward's method, which joins first what is faint or in one register.
     """
     labels = np.arange(len(apart))
     while (left := labels.max() + 1) > max(count, 1):
         never = np.diag(np.full(left, np.inf))
-        cost = between_groups(apart, spectra.sum(axis=0), labels) + never
-        if cost.min() > _SURE:
-            break
-        labels = _joined(labels, cost)
-    while count and (left := labels.max() + 1) > count:
-        never = np.diag(np.full(left, np.inf))
-        labels = _joined(labels, _register_costs(spectra @ np.eye(left)[labels]) + never)
+        cost = between_groups(apart, spectra.sum(axis=0), labels)
+        if (cost + never).min() > _SURE:
+            if not count:
+                break
+            pooled = spectra @ np.eye(left)[labels]
+            sizes = pooled.sum(axis=0)
+            cost = (_register_gaps(pooled) + 0.1 * cost) / (1 / sizes + 1 / sizes[:, None])
+        kept, gone = np.unravel_index((cost + never).argmin(), cost.shape)
+        labels = np.unique(np.where(labels == gone, kept, labels), return_inverse=True)[1]
     return labels
 
 
-def _joined(labels: Ints, cost: Floats) -> Ints:
-    kept, gone = np.unravel_index(cost.argmin(), cost.shape)
-    return np.unique(np.where(labels == gone, kept, labels), return_inverse=True)[1]
-
-
-def _register_costs(spectra: Floats) -> Floats:
-    """Ward's cost of joining two power spectra: least for what is faint, or in the same octaves."""
-    sizes = spectra.sum(axis=0)
-    below = spectra.cumsum(axis=0) / sizes
-    distance = np.gradient(np.log(HZ + 100)) @ np.square(below.T[..., None] - below)
-    return np.asarray(distance / (1 / sizes + 1 / sizes[:, None]))
+def _register_gaps(spectra: Floats) -> Floats:
+    """Cramér's distance between each two power spectra, on a logarithmic scale of frequency."""
+    below = spectra.cumsum(axis=0) / spectra.sum(axis=0)
+    return np.asarray(np.gradient(np.log(HZ + 100)) @ np.square(below.T[..., None] - below))
 
 
 @knowledge_source

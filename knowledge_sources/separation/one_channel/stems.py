@@ -1,6 +1,7 @@
 """Stems at the input's own rate, a block at a time, from templates that were learned at `RATE`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -63,8 +64,9 @@ def _masks(
 ) -> Floats:
     """(bins, groups, frames) shares. Above the `band`, they follow its highest octave."""
     start = np.tile(heard.sum(axis=0) / templates.sum(), (templates.shape[1], 1))
-    options = {"free": False, "iterations": _STEPS, "tolerance": 0, "accelerated": False}
-    gains = nmf(heard, beta=beta, templates=templates, activations=start, **options).activations
+    # Momentum and early stopping would make a frame's fit depend on the rest of its block.
+    fit = partial(nmf, beta=beta, free=False, iterations=_STEPS, tolerance=0, accelerated=False)
+    gains = fit(heard, templates=templates, activations=start).activations
     models = np.stack([templates[:, rows] @ gains[rows, :] for rows in groups], axis=1)
     masks = np.empty((bins, *models.shape[1:]), np.float32)
     masks[band] = shares(models)
