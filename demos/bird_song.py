@@ -48,10 +48,10 @@ draw_roll(unmet, found, syllables(unmet), "A Bengalese finch's syllables", "syll
 
 robin, its_rate = soundfile.read(given.robin, always_2d=True)
 early, late = np.array_split(soxr.resample(robin.mean(axis=1), its_rate, rate), 2)
-# The robin sings alone, and then over the finch, in one steady noise.
+# The robin sings alone, and then over the finch, whose room has a rumble of its own.
 late, first, last = late * song.std() / late.std(), syllables(unmet)[0], syllables(unmet)[-1]
 lead, over = len(late), len(late) + round(first.onset * rate)
-scene = np.concatenate([late, song, np.zeros(len(late))])
+scene = np.concatenate([late, song])
 scene[over : over + len(late)] += late
 scene += np.random.default_rng(0).normal(0, song.std() / 20, len(scene))
 soundfile.write("species.wav", scene, rate)
@@ -59,17 +59,15 @@ true = [Row(at / rate, (at + len(late)) / rate, "robin", "", 0) for at in (0, ov
 true.append(Row(lead / rate + first.onset, lead / rate + last.offset, "finch", "", 0))
 
 with tempfile.TemporaryDirectory() as folder:
-    pieces = {"robin": np.array_split(early, 10), "finch": []}
+    # One species is taught by label files, and the other by a folder of ten cuts.
     for path in known:
-        samples, its_rate = soundfile.read(path)
-        cuts = (samples[int(a * its_rate) : int(b * its_rate)] for a, b, *_ in syllables(path))
-        pieces["finch"] += [soxr.resample(each, its_rate, rate) for each in cuts]
-    for species, examples in pieces.items():
-        Path(folder, species).mkdir()
-        for number, example in enumerate(examples):
-            soundfile.write(Path(folder, species, f"{number}.wav"), example, rate)
+        rows = (f"{each.onset}\t{each.offset}\tfinch\n" for each in syllables(path))
+        Path(shutil.copy(path, folder)).with_suffix(".txt").write_text("".join(rows))
+    Path(folder, "robin").mkdir()
+    for number, example in enumerate(np.array_split(early, 10)):
+        soundfile.write(Path(folder, "robin", f"{number}.wav"), example, rate)
     found = learned_and_heard(Path(folder), "species.wav")
-for species in pieces:
+for species in ("finch", "robin"):
     own = [each for each in found if each.label == species]
     spans = [each for each in true if each.label == species]
     right = sum(any(s.onset < (e.onset + e.offset) / 2 < s.offset for s in spans) for e in own)

@@ -15,6 +15,13 @@ from knowledge_sources.units import Bools, Floats, Ints
 LEAST_OVERLAP = 1 / 3
 """An event is right if it shares this much of the time that it and a true one cover."""
 _MOST_STEPS = 100_000
+_SURELY_WRONG = (
+    {"templates.share": float(np.log(0.01)), "templates.lead": 0.0, "level": 0.0},
+    {"network.mean": -2.0, "network.sure": 0.1},
+    {"length.short": 6.0},
+) * 5
+"""Candidates that are usual but for these measures. They join those of the trials, because with
+easy classes hardly any of those is wrong, and the judge would learn to accept everything."""
 _THRESHOLDS = np.arange(20, 65, 5) / 100
 
 
@@ -61,7 +68,12 @@ def calibrate(
     # Measured from the usual, a term is for a candidate or against it as its sign says.
     usual = {name: float(each.sum() / max(len(each), 1)) for name, each in measures.items()}
     measures = {name: each - usual[name] for name, each in measures.items()}
-    judge = _fitted(measures, right)
+    wrong = [
+        {name: case[name] - usual[name] for name in case}
+        for case in _SURELY_WRONG
+        if case.keys() <= usual.keys()
+    ]
+    judge = _fitted(measures, right, wrong)
 
     belief = judge.belief(measures)
     scores = [_f_measure(belief >= each, right, len(true_kinds)) for each in _THRESHOLDS]
@@ -85,13 +97,19 @@ def _presence(trials: Sequence[tuple[Scene, Heard]], classes: int) -> Weights:
     return _fitted(measures, truth[some])
 
 
-def _fitted(measures: dict[str, Floats], truth: Bools) -> Weights:
-    """One right and one wrong case, both average, keep the fit finite if all were alike."""
+def _fitted(
+    measures: dict[str, Floats], truth: Bools, wrong: Sequence[dict[str, float]] = ()
+) -> Weights:
+    """Fit to `measures`, and to some `wrong` cases that are average in whatever they leave out.
+
+    One right and one wrong case, both wholly average, keep the fit finite if all were alike.
+    """
+    cases: list[dict[str, float]] = [{}, {}, *wrong]
     padded = {
-        name: np.append(each, [each.sum() / max(len(each), 1)] * 2)
+        name: np.append(each, [case.get(name, each.sum() / max(len(each), 1)) for case in cases])
         for name, each in measures.items()
     }
-    return Weights.fit(padded, np.append(truth, [True, False]))
+    return Weights.fit(padded, np.append(truth, np.arange(len(cases)) == 0))
 
 
 def _f_measure(accepted: Bools, right: Bools, wanted: int) -> float:

@@ -13,6 +13,7 @@ from knowledge_sources.units import Floats
 _PASSAGE = 200  # The frames after which a labelled recording is cut at the next pause.
 _MARGIN = 24  # The frames that a passage keeps on each side of its events, at most.
 _MOST_UNMARKED = 100
+_CUT = 4  # The frames over which the cut at a file's end is heard.
 SURVEY = Grid(0.01, WIDE_RATE / 2)
 """The grid for a first look at the examples, before their own is known."""
 
@@ -71,8 +72,9 @@ def sounding(power: Floats) -> slice:
     audible = level >= level.max() * 1e-5
     floor = steady_background(power) + power.max() * 1e-7 + 1e-30
     excess = np.convolve((power / floor).mean(axis=1), np.ones(3) / 3)[1:-1]
-    # A tight cut has no steady noise: its quietest moments are the event's own.
-    if (excess < 1.5).mean() > 0.3 and excess.max() > 5:
+    # A tight cut has no steady noise: its quietest moments are the event's own. If the event is
+    # steady too, only the clicks of the cut stand out.
+    if (excess < 1.5).mean() > 0.3 and excess[_CUT:-_CUT].max(initial=0) > 5:
         audible &= excess > max(2.5, excess.max() * 1e-4)
     frames = np.flatnonzero(audible)
     return slice(int(frames[0]), int(frames[-1]) + 1) if len(frames) else slice(0, len(power))

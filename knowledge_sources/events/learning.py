@@ -23,7 +23,7 @@ from knowledge_sources.events.templates import decompose, state_templates
 from knowledge_sources.events.tracking import Heard
 from knowledge_sources.units import Floats
 
-PRACTICE = 600
+PRACTICE = 900
 """The batches of scenes on which each network learns."""
 _FOLDS = 3
 _MOST_EXEMPLARS = 10
@@ -68,7 +68,7 @@ def learn_model(
         practise(layers, Mixer(known, grid, fold), len(labels), practice * 2 // 3, 0.03)
         templates, _ = _dictionary(known, len(labels), grid)
         mixer = Mixer(unmet, grid, _FOLDS + fold, variety=0.3)
-        for _ in range(max(practice // 20, 10)):
+        for _ in range(max(practice // 30, 10)):
             scene = mixer.scene(_TRIAL_FRAMES)
             trials.append((scene, _heard(scene, templates, [layers] if practice else [])))
         report((fold + 0.7) / _FOLDS)

@@ -13,6 +13,7 @@ from knowledge_sources.units import Floats, Ints
 STATES = 3
 """An event's sound states: its beginning, middle and end. State 0 is its absence."""
 _EDGE = 24  # The most frames in a beginning or an end: more could not be told from the middle.
+_INTRUDED = 0.2
 _DECIBEL = np.log(10) / 10
 _RIPPLES = np.cos(np.pi * np.arange(1, 7)[:, None] * np.linspace(0, 1, BANDS)).astype(np.float32)
 
@@ -82,6 +83,8 @@ class Mixer:
             at += int(len(sound) * overlap + random.exponential(12 if crowded else 30)) + 1
             index = self._choose()
         power += self._noise(noise.astype(np.float32), frames)
+        if random.random() < _INTRUDED:
+            power += self._intrusion(noise, frames)
         if random.random() < 0.15:  # In a short or busy recording, events leak into the measure.
             return Scene(power, steady_background(power), marks)
         measured = noise * self._colour(0.3) * np.exp(_DECIBEL * random.normal(0, 0.4))
@@ -110,6 +113,16 @@ class Mixer:
             swell = np.interp(np.linspace(0, 7, frames), np.arange(8), knots)
             noise *= np.exp(swell, dtype=np.float32)[:, None]
         return np.asarray(noise)
+
+    def _intrusion(self, background: Floats, frames: int) -> Floats:
+        """A steady noise that starts or stops, as a fan does, and so is not in the background."""
+        random = self._random
+        spectrum = background * np.exp(-random.normal(0, 0.7) * self._octaves) * self._colour(3.0)
+        excess = (spectrum / (background + 1e-30)).max()
+        spectrum *= np.exp(_DECIBEL * random.uniform(0, 20)) / excess
+        noise = self._noise(spectrum.astype(np.float32), frames)
+        noise[: max(random.integers(-frames // 2, frames // 2), 0)] = 0
+        return noise[:: random.choice([-1, 1])]
 
     def _varied(self, clip: Clip) -> tuple[Floats, Sequence[Mark]]:
         """A clip at another speed and pitch, through another microphone."""

@@ -20,7 +20,8 @@ from knowledge_sources.factorisation.updates import update
 from knowledge_sources.units import Floats
 
 _ORDER = np.array([[0.80, 0.18, 0.02], [0.02, 0.88, 0.10], [0.10, 0.02, 0.88]], np.float32)
-_QUIET = 1.25  # Steps under this multiple of the background's magnitude are left to it.
+_QUIET = 1.25  # Steps under this multiple of the background's power are left to it.
+_AROUND = 8  # The steps on each side whose classes a step leans towards.
 
 
 class Decomposition(NamedTuple):
@@ -47,21 +48,27 @@ def state_templates(power: Floats) -> Floats:
 
 
 def decompose(
-    power: Floats, background: Floats, templates: Floats, *, iterations: int = 12
+    power: Floats, background: Floats, templates: Floats, *, iterations: int = 16
 ) -> Decomposition:
     """Explain a spectrogram by `templates`, shaped (classes, exemplars, states, bands).
 
     Everything is divided by the background, so that the bands count by how well they are heard.
+    Its mean is then taken off, and a flat template explains the flicker that is left.
     """
     classes, count, _, bands = templates.shape
     whitened = templates / np.sqrt(audible_floor(power, background))
     whitened /= whitened.sum(axis=-1, keepdims=True)
     dictionary = np.ascontiguousarray(whitened.reshape(-1, bands).T, np.float32)
-    every = np.sqrt(by_step(over_background(power, background))).T
-    loud = np.flatnonzero((every**2).mean(axis=0) > _QUIET)
-    data = every[:, loud] / np.float32(bands) + np.float32(FLOOR)
+    every = by_step(over_background(power, background)).T
+    loud = np.flatnonzero(every.mean(axis=0) > _QUIET)
+    data = np.sqrt(np.maximum(every[:, loud] - 1, 0) + np.float32(0.05)) / np.float32(bands)
 
-    rest = np.ones(len(loud), np.float32)
+    def spread(values: Floats, elsewhere: float) -> Floats:
+        whole = np.full((*values.shape[:-1], every.shape[1]), elsewhere, np.float32)
+        whole[..., loud] = values
+        return whole
+
+    rest = np.full(len(loud), 0.4, np.float32)
     strength = np.tile(data.sum(axis=0) / (2 * classes), (classes, 1))
     exemplars = np.full((classes, count, len(loud)), 1 / count, np.float32)
     states = np.full((classes, STATES, len(loud)), 1 / STATES, np.float32)
@@ -73,20 +80,23 @@ def decompose(
         by_exemplar, by_state = joint.sum(axis=2) + FLOOR, joint.sum(axis=1) + FLOOR
         strength = by_state.sum(axis=1)
         states = by_state / strength[:, None]
-        # Raising to a power makes a step choose few classes and exemplars, as in the paper.
+        # Raising to a power makes a step choose few exemplars, as in the paper. So it does for the
+        # classes, where the power is of their strength nearby, because an event lasts.
         exemplars = _shares(by_exemplar * np.sqrt(np.sqrt(by_exemplar)), axis=1)
-        strength = _shares(strength**1.1, axis=0) * strength.sum(axis=0)
+        nearby = smoothed(spread(strength, 0), _AROUND)[:, loud] + FLOOR
+        strength = _shares(strength * nearby**0.25, axis=0) * strength.sum(axis=0)
         if iteration == iterations // 2:
             states = posteriors(states, _ORDER)
-
-    def spread(values: Floats, elsewhere: float) -> Floats:
-        whole = np.full((*values.shape[:-1], every.shape[1]), elsewhere, np.float32)
-        whole[..., loud] = values
-        return whole
-
     return Decomposition(
         spread(strength, 0), spread(exemplars, 1 / count), spread(states, 1 / STATES)
     )
+
+
+def smoothed(curves: Floats, reach: int) -> Floats:
+    """Each row's mean over `reach` steps on each side."""
+    padded = np.pad(curves, ((0, 0), (reach + 1, reach))).cumsum(axis=1, dtype=np.float64)
+    width = 2 * reach + 1
+    return np.asarray(np.maximum(padded[:, width:] - padded[:, :-width], 0) / width, np.float32)
 
 
 def _shares(values: Floats, axis: int) -> Floats:

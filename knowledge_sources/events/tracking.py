@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blackboard.belief import Weights, log_odds
-from knowledge_sources.events.templates import Decomposition
+from knowledge_sources.events.templates import Decomposition, smoothed
 from knowledge_sources.factorisation.hmm import posteriors
 from knowledge_sources.units import Floats, Ints
 
@@ -38,7 +38,7 @@ class Heard(NamedTuple):
 
     def evidence(self) -> dict[str, Floats]:
         """What speaks for each class in each step, each shaped (classes, steps)."""
-        strength = _smoothed(self.templates.strength)
+        strength = smoothed(self.templates.strength, 4)
         events = strength.sum(axis=0)
         found = {
             "templates.share": np.log(strength / (events + 1) + 0.01),
@@ -108,9 +108,3 @@ def propose(
                 likest = (exemplars[kind, :, first:last] @ strength[kind, first:last]).argmax()
                 found.append(Proposal(first, last, kind, values, int(likest), began < first))
     return presence, found
-
-
-def _smoothed(curves: Floats, reach: int = 4) -> Floats:
-    padded = np.pad(curves, ((0, 0), (reach + 1, reach))).cumsum(axis=1, dtype=np.float64)
-    width = 2 * reach + 1
-    return np.asarray(np.maximum(padded[:, width:] - padded[:, :-width], 0) / width)
