@@ -1,6 +1,8 @@
 """A correction in one bar is offered for the bars that repeat it. None is made until accepted."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -83,14 +85,17 @@ def offers_on(board: Blackboard) -> list[Offer]:
     if not corrections or not maps or len(edges := _bar_edges(board)) < 3:
         return []
     recurrences = Recurrences(pitch_frames(maps, edges)[0], edges)
-    seconds, found = board.query(Recording).end.max(), list[Offer]()
-    # The latest word on a place is the one to pass on.
-    for correction in reversed(corrections):
+    seconds = board.query(Recording).end.max()
+    by_bar: dict[int, list[Offer]] = defaultdict(list)
+    for correction in corrections:
         if _words_on(board, correction.premises[-1]).number.max() == correction.number:
             for offer in _offered(board, correction, recurrences):
-                if offer.onset < seconds and not any(_same(offer, each) for each in found):
-                    found.append(offer)
-    return sorted(found, key=lambda offer: (offer.correction, offer.bar))
+                found = by_bar[offer.bar]
+                rivals = [each for each in found if _same_place(offer, each)]
+                # The later word wins, but an offer keeps its id when another repeat accepts it.
+                if offer.onset < seconds and not any(_agree(offer, each) for each in rivals):
+                    found[:] = [*(each for each in found if each not in rivals), offer]
+    return sorted(chain(*by_bar.values()), key=lambda offer: (offer.correction, offer.bar))
 
 
 def accept(result: "Transcription", named: Offer | str | int) -> list[Changes]:
@@ -124,7 +129,13 @@ def _bar_edges(board: Blackboard) -> Floats:
     return edges_of(board.query(Bar))
 
 
-def _same(ours: Offer, theirs: Offer) -> bool:
+def _agree(ours: Offer, theirs: Offer) -> bool:
+    apart = max(abs(ours.onset - theirs.onset), abs(ours.offset - theirs.offset))
+    effects = {(each.action, each.pitch, each.name) for each in (ours, theirs)}
+    return len(effects) == 1 and apart < SAME_ONSET
+
+
+def _same_place(ours: Offer, theirs: Offer) -> bool:
     if (ours.action == "assign") != (theirs.action == "assign"):
         return False
     if ours.target is not None and ours.target == theirs.target:

@@ -20,7 +20,7 @@ def test_an_offer_changes_nothing_until_it_is_accepted(plain, at):
     assert len(result.notes) == count - 1
     (changes,) = result.accept(result.offers[0])
     assert [(note.pitch, round(note.start - at(8), 1)) for note in changes.removed] == [(79, 0)]
-    assert [offer.bar for offer in result.offers] == [16]
+    assert [offer.id for offer in result.offers] == ["1.16"]
     result.undo()
     assert [offer.id for offer in result.offers] == ["1.8", "1.16"]
 

@@ -1,7 +1,11 @@
 """Everything on one board: the demo, and what its repeats do for its notes."""
 
+import shlex
+import shutil
+
 import numpy as np
 import pytest
+from front_door.test_examples import examples
 
 import earwitness
 from blackboard import Blackboard
@@ -78,3 +82,15 @@ def test_support_grows_with_the_repeats_and_is_never_against():
 def test_a_twin_is_the_nearest_note_of_the_same_pitch():
     theirs = np.array([0.95, 1.02, 1.0, 3.0]), np.array([60, 60, 61, 60])
     assert twins((np.array([1.0, 2.9]), np.array([60, 60])), theirs).tolist() == [1, -1]
+
+
+def test_the_examples_in_the_guide_run(demo, run):
+    for name in ("one_board.wav", "one_board.board"):
+        shutil.copy(demo["folder"] / name, name)
+    commands = "".join(examples("repeats.md", "sh")).splitlines()
+    said = [run(*shlex.split(command)[1:]) for command in commands]
+    assert {each.status for each in said} == {0}
+    assert "looked for in the repeats" in said[0].out
+    assert examples("repeats.md", "text")[0].partition(", a repeat")[0] in said[-1].out
+    exec("\n".join(examples("repeats.md", "python")), {})
+    assert len(earwitness.load("one_board.board").corrections) == 6
