@@ -69,7 +69,7 @@ def choose_sources(
         if not isinstance(source, KnowledgeSource):
             raise CallError(f"extra: {source!r} is not declared with @knowledge_source")
     require_fitting(PROFILES[profile], tuple(s for s in plugged if s.name not in left_out))
-    known = {source.name: source for source in (*PROFILES["full"], *sources)}
+    known = {source.name: source for source in sources}
     for name in left_out:
         if name not in known:
             require_source(name, [*_shipped(), *known, *installed_plugins()])

@@ -1,16 +1,13 @@
 """The explicit lists that register the shipped knowledge sources, by profile."""
 
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from typing import ClassVar
+
 from blackboard import KnowledgeSource
 from knowledge_sources.harmony import HARMONY
 from knowledge_sources.notes import salience_witness
 from knowledge_sources.notes.attack import attack
-from knowledge_sources.notes.bends import pitch_bends
-from knowledge_sources.notes.blind import (
-    minimum_volume,
-    multiple_cause,
-    shift_invariant,
-    sparse_coding,
-)
 from knowledge_sources.notes.grouping.common_modulation import common_modulation
 from knowledge_sources.notes.grouping.common_onset import common_onset
 from knowledge_sources.notes.grouping.harmonicity import (
@@ -28,20 +25,15 @@ from knowledge_sources.notes.monophonic import witness as monophonic
 from knowledge_sources.notes.near_misses import near_misses
 from knowledge_sources.notes.plca import witness as plca
 from knowledge_sources.notes.second_round.adaptation import own_templates
-from knowledge_sources.notes.second_round.forecasting import language_model, language_testimony
 from knowledge_sources.notes.second_round.rehearing import rehearing
-from knowledge_sources.notes.second_round.second_look import second_look
 from knowledge_sources.parts.knowledge import PARTS
 from knowledge_sources.relabelling import relabelled_chords
-from knowledge_sources.repeats.feedback import FEEDBACK
 from knowledge_sources.rhythm import RHYTHM
-from knowledge_sources.separation import SEPARATION
 from knowledge_sources.spectrum.downmix import downmix
 from knowledge_sources.spectrum.onsets import onsets
 from knowledge_sources.spectrum.partials import peak_tracking
 from knowledge_sources.spectrum.spectra import spectrum
 from knowledge_sources.spectrum.tuning import tuning
-from knowledge_sources.structure.knowledge import STRUCTURE
 
 _ALWAYS = (
     downmix,
@@ -75,34 +67,39 @@ _CLASSICAL = (
     plca.plca_testimony,
 )
 _LESSER = (proximity, timbre)
-_BLIND = (
-    minimum_volume.minimum_volume,
-    minimum_volume.minimum_volume_testimony,
-    shift_invariant.shift_invariant,
-    shift_invariant.shift_invariant_testimony,
-    multiple_cause.multiple_cause,
-    multiple_cause.multiple_cause_testimony,
-    sparse_coding.sparse_coding,
-    sparse_coding.sparse_coding_testimony,
-)
-_SECOND_ROUND = (own_templates, language_model, language_testimony, rehearing, second_look)
 
-PROFILES: dict[str, tuple[KnowledgeSource, ...]] = {
-    "fast": _ALWAYS,
-    "default": (*_ALWAYS, *_CLASSICAL, *_LESSER, plca.plca),
-    "full": (
+
+@cache
+def _full() -> tuple[KnowledgeSource, ...]:
+    from knowledge_sources.costly import COSTLY  # No other profile should wait for these to load.
+
+    return (
         *_ALWAYS,
         *_CLASSICAL,
         *(each.configured(beside_salience=True) for each in _LESSER),
         plca.plca.configured(least_doubt=0.0, most_doubt=1e6, glance=False),
-        *_BLIND,
-        *_SECOND_ROUND,
-        pitch_bends,
-        *SEPARATION,
-        *STRUCTURE,
-        *FEEDBACK,
-    ),
-}
+        *COSTLY,
+    )
+
+
+class _Profiles(Mapping[str, tuple[KnowledgeSource, ...]]):
+    _LISTS: ClassVar[dict[str, Callable[[], tuple[KnowledgeSource, ...]]]] = {
+        "fast": lambda: _ALWAYS,
+        "default": lambda: (*_ALWAYS, *_CLASSICAL, *_LESSER, plca.plca),
+        "full": _full,
+    }
+
+    def __getitem__(self, name: str) -> tuple[KnowledgeSource, ...]:
+        return self._LISTS[name]()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._LISTS)
+
+    def __len__(self) -> int:
+        return len(self._LISTS)
+
+
+PROFILES = _Profiles()
 """Who may work on a tile, and how much doubt it takes. No profile depends on the clock."""
 RELEARNING = (own_templates, rehearing, lesson, lesson_testimony)
 """Who joins any profile to learn from a person's corrections."""

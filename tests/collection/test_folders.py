@@ -188,9 +188,10 @@ def test_a_page_without_its_sound_brings_a_warning(run):
     assert "warning: a.board: the page has no sound" in warning
 
 
-def test_one_file_loads_nothing_for_collections():
+def test_one_file_loads_nothing_for_collections_or_the_full_profile():
     write_tune(Path("a.wav"))
     script = "import sys, earwitness.cli as c; c.main(['transcribe', 'a.wav']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "earwitness.collection.runner" in loaded
     assert not {"multiprocessing", "distributed", "earwitness.collection.workers"} & set(loaded)
+    assert not {"knowledge_sources.costly", "knowledge_sources.structure"} & set(loaded)
