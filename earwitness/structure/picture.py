@@ -94,12 +94,9 @@ def structure_png(structure: "Structure") -> bytes:
 
 def _colour(number: int, saturation: float = 0.42) -> Floats:
     """Hues a golden angle apart, at three depths, so that neighbours in number never match."""
-    depth = (0, 0.14, -0.12)[number % 3]
-    return np.asarray(
-        hsv_to_rgb(
-            [(0.57 + 0.382 * number) % 1, saturation + depth, 0.97 - depth / 4 * (depth > 0)]
-        )
-    )
+    hue, depth = (0.57 + 0.382 * number) % 1, (0, 0.13, -0.12)[number % 3]
+    gloom = 0.4 * math.exp(-(((hue - 0.7) / 0.1) ** 2))  # Blue is dark, and would hide a letter.
+    return np.asarray(hsv_to_rgb([hue, (saturation + depth) * (1 - gloom), 0.96]))
 
 
 def _cells(structure: "Structure") -> Iterator[_Cell]:

@@ -66,7 +66,7 @@ def bar_lines(times: Floats, numbers: Ints, belief: Floats) -> tuple[Floats, Int
     closing = _even(downbeats[chain[-1]], times[-1] + step, usual[own[-1]])
     edges = np.concatenate([times[:1], opening, *lines, closing, times[-1:] + step])
     edges = np.unique(np.round(edges, 3))
-    if len(edges) > 2 and edges[-1] - edges[-2] < 1.5 * step:  # One last beat is only an ending.
+    if len(edges) > 2 and edges[-1] - edges[-2] < 0.6 * usual[own[-1]]:  # It is only an ending.
         edges = edges[:-1]
     nearest = np.clip(downbeats.searchsorted(edges[:-1], "right") - 1, 0, len(usual) - 1)
     counted = np.diff(edges) / usual[nearest] * beats[nearest]

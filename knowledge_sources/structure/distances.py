@@ -30,7 +30,8 @@ def usual_difference(alike: Floats, strengths: Floats, least: float) -> float:
 def distances_in(roll: Floats, least: float = 0.4) -> Floats:
     """The distance of every two bars of a roll, where they usually differ by at `least` so much."""
     alike = likeness(roll, roll)
-    return np.minimum((1 - alike) / usual_difference(alike, strength(roll), least), _FARTHEST)
+    usual = usual_difference(alike, strength(roll), least)
+    return np.asarray(np.minimum((1 - alike) / usual, _FARTHEST))
 
 
 def around(distances: Floats) -> Floats:

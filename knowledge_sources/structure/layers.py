@@ -26,7 +26,7 @@ _HARMONICS = {0: 1.0, 12: 0.8, 19: 0.6, 24: 0.5, 28: 0.4, 31: 0.4}
 
 @dataclass
 class Group:
-    """One instrument's strands. Those `compared` show its repeats, and the first is its clearest."""
+    """One instrument's strands. Those `compared` show its repeats. The first is the clearest."""
 
     compared: list[Strand]
     others: list[Strand] = field(default_factory=list)
@@ -86,7 +86,7 @@ def _nearest(groups: Sequence[Group], roll: Floats, least: float = _SAME) -> Gro
 
 def _sounds_as(group: Group, spectrum: Strand) -> bool:
     """Whether a strand of the spectrum holds a group's notes with their harmonics, and no more."""
-    if not (group.player or (group.role, spectrum.name) == ("melody", "centre")):
+    if not group.compared[0].pitched:
         return False
     notes = roll_of(group.compared[0])
     harmonics = sum(level * transposed(notes, up) for up, level in _HARMONICS.items())

@@ -20,7 +20,8 @@ BANDS = 98
 def _filters() -> Floats:
     centres = hertz(LOWEST_KEY + np.arange(BANDS))
     away = np.abs(bin_frequencies(MEDIUM)[:, None] - centres)
-    return np.maximum(1 - away / np.maximum(0.06 * centres, RATE / MEDIUM), 0).astype(np.float32)
+    widths = np.maximum(0.06 * centres, RATE / MEDIUM)
+    return np.asarray(np.maximum(1 - away / widths, 0), np.float32)
 
 
 def semitone_bands(spectrum: Floats) -> Floats:

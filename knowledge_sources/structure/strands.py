@@ -80,7 +80,7 @@ def skyline(roll: Floats) -> Floats:
 
 
 def standing_out(amplitudes: Floats) -> Floats:
-    """A roll of amplitudes, compressed and cut off at their mean, with a loud bar as strong as 1."""
+    """Amplitudes, compressed and cut off at their mean, with a loud bar as strong as 1."""
     roots = np.sqrt(amplitudes)
     peaks = np.maximum(roots - roots.mean(), 0)
     return np.asarray(peaks / np.float32(np.sqrt(np.quantile(strength(peaks), 0.9)) + 1e-6))
@@ -103,11 +103,11 @@ def _strand(
     band: bool = True,
     **traits: Any,
 ) -> Iterator[Claim[Strand]]:
-    """A claim for a strand, unless it is silent throughout. Others leak into it most in a `band`."""
+    """A claim for a strand, unless it is always silent. Others leak into it most in a `band`."""
     if strength(roll).max() >= 3 * AUDIBLE:
         tolerance, leak = _LIMITS.get(name, _LIMITS["player"])
-        usual = {"role": name, "pitched": True, "exact": False, "tolerance": tolerance}
-        traits = usual | {"leak": leak if band else _CLEAN_LEAK} | traits
+        traits |= {"exact": False, "tolerance": tolerance, "leak": leak if band else _CLEAN_LEAK}
+        traits = {"role": name, "pitched": True} | traits
         span, compact = (bars.start[0], bars.end[-1]), Bulk(roll.astype(np.float16))
         yield Claim(Strand(*span, name, heard=heard, roll=compact, **traits), because=because)
 
@@ -219,7 +219,7 @@ def chord_strand(bars: Window[Bar], chords: Window[Chord]) -> Iterator[Claim[Str
         for chord in chords
         for key in np.flatnonzero(np.isin(_PITCHES % 12, Symbol.parse(chord.label).pitch_classes))
     ]
-    roll = note_roll(np.reshape(tones, (-1, 3)), edges_of(bars), KEYS)
+    roll = note_roll(np.array(tones, float).reshape(-1, 3), edges_of(bars), KEYS)
     yield from _strand(bars, "chords", "the chords", roll, chords)
 
 
