@@ -61,7 +61,9 @@ def group(apart: Floats, spectra: Floats, count: int = 0) -> Ints:
                 break
             pooled = spectra @ np.eye(left)[labels]
             sizes = pooled.sum(axis=0)
-            cost = (_register_gaps(pooled) + 0.1 * cost) / (1 / sizes + 1 / sizes[:, None])
+            # Bounded on both sides, or a faint rumble would outlast two neighbouring notes.
+            gaps = 0.2 + np.minimum(_register_gaps(pooled), 0.5) + 0.1 * cost
+            cost = gaps / (1 / sizes + 1 / sizes[:, None])
         kept, gone = np.unravel_index((cost + never).argmin(), cost.shape)
         labels = np.unique(np.where(labels == gone, kept, labels), return_inverse=True)[1]
     return labels
