@@ -63,6 +63,12 @@ class Structure:
 
         return draw_structure(self)
 
+    def _repr_png_(self) -> bytes:
+        """What a notebook shows."""
+        from earwitness.structure.picture import structure_png
+
+        return structure_png(self)
+
     def __repr__(self) -> str:
         return f"<Structure: {self.summary}>"
 

@@ -1,7 +1,6 @@
 """Labels each bar of each layer: which bars repeat, which are transposed and which are silent."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 import numpy as np
 
@@ -28,14 +27,14 @@ def strand_distances(strand: Strand) -> Floats:
 
 
 def in_common(ours: Floats, theirs: Floats, strand: Strand) -> str:
-    """The strongest note of each step that two (steps, rows) bars share, or their drums."""
+    """The notes that two (steps, rows) bars share, in order, or their drums."""
     shared = np.minimum(ours, theirs)
     if strand.name == "drums":
         counts = zip(KIT, (shared > 0.7).sum(axis=0), strict=True)
         return ", ".join(f"{count} {drum}" for drum, count in counts if count)
     if not strand.pitched or strand.name == "chords":
         return ""
-    keys = [key for key, _ in groupby(shared.argmax(axis=1)[shared.max(axis=1) > 0.4].tolist())]
+    keys = np.nonzero(np.diff((shared > 0.5).astype(int), axis=0, prepend=0) > 0)[1].tolist()
     names = [note_name(LOWEST_KEY + key) for key in keys]
     return " ".join(names[:_MOST_NAMED]) + " ..." * (len(names) > _MOST_NAMED)
 
