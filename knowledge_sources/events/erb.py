@@ -53,7 +53,7 @@ def band_centres(grid: Grid) -> Floats:
     for _ in range(20):
         density *= BANDS / np.minimum(density * erbs, most).sum()
     count = np.concatenate([[0], np.minimum(density * erbs, most).cumsum()])
-    return np.interp((np.arange(BANDS) + 0.5) / BANDS * count[-1], count, hz)
+    return np.asarray(np.interp((np.arange(BANDS) + 0.5) / BANDS * count[-1], count, hz))
 
 
 @cache

@@ -182,7 +182,7 @@ def event_judge(
     learned, whole = _learned(model), joined_candidates(candidates)
     firsts = np.unique(whole, return_index=True)[1]
     lengths = candidates.end - candidates.start
-    seconds = np.bincount(whole, lengths)
+    seconds = np.bincount(whole, lengths).astype(float)
     columns = np.stack(list(candidates.values)).T
     values = np.stack([np.bincount(whole, each * lengths) / seconds for each in columns], axis=1)
     labels = candidates.label[firsts].tolist()

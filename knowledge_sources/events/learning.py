@@ -55,7 +55,7 @@ def learn_model(
     examples: Sequence[Example],
     *,
     practice: int = PRACTICE,
-    report: Callable[[float], None] = lambda done: None,
+    report: Callable[[float], object] = lambda done: None,
 ) -> EventModel:
     """Learn the classes in `examples`. With no `practice` there is no network, only templates."""
     grid, classes = _survey(examples)
@@ -79,8 +79,9 @@ def learn_model(
         EventClass(each.label, each.examples, each.seconds, each.spread, exemplars)
         for each, exemplars in zip(classes, names, strict=True)
     )
-    scored, *fitted = calibrate(trials, named, grid.step)
-    return EventModel(grid, scored, templates, tuple(networks) if practice else (), *fitted)
+    fitted = calibrate(trials, named, grid.step)
+    kept = tuple(networks) if practice else ()
+    return EventModel(grid, templates=templates, networks=kept, **fitted._asdict())
 
 
 def _survey(examples: Sequence[Example]) -> tuple[Grid, list[EventClass]]:

@@ -66,7 +66,8 @@ class Mixer:
             noise = np.exp(-random.uniform(0, 2.4) * self._octaves) * self._colour(3.0)
             loudness = random.uniform(-8, 12) if random.random() < 0.7 else random.uniform(12, 45)
             level = float(noise @ self._widths) * np.exp(_DECIBEL * loudness)
-        power, marks = np.zeros((frames, BANDS), np.float32), []
+        power = np.zeros((frames, BANDS), np.float32)
+        marks: list[Mark] = []
         crowded = not at_home and random.random() < 0.6
         at, index = -random.integers(frames // 8), first
         while at < frames:

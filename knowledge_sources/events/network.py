@@ -11,7 +11,7 @@ import numpy as np
 from knowledge_sources.events.background import audible_floor, over_background
 from knowledge_sources.events.erb import BANDS
 from knowledge_sources.events.mixtures import STATES
-from knowledge_sources.units import Floats, Ints
+from knowledge_sources.units import Bools, Floats, Ints
 
 Layers = list[Floats]
 """Each layer's weights, shaped (inputs + 1, outputs). The last row is the bias."""
@@ -73,7 +73,7 @@ def gradients(layers: Layers, inputs: Floats, states: Ints) -> Layers:
     return slopes[::-1]
 
 
-def _forward(layers: Layers, inputs: Floats) -> tuple[Floats, list[Floats], list[Floats]]:
+def _forward(layers: Layers, inputs: Floats) -> tuple[Floats, list[Floats], list[Bools]]:
     """The probabilities, what each layer read, and which of its units were active."""
     hidden = np.maximum(_dense(inputs, layers[0]), 0)
     read, active = [inputs], [hidden > 0]

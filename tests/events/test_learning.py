@@ -48,14 +48,8 @@ def test_label_files_find_their_recordings(tmp_path):
     with pytest.warns(earwitness.DamagedAudioWarning, match="forgotten.wav: it has no label file"):
         contents = folder_contents(tmp_path)
     found = [contents.pop(tmp_path / name) for name in audio]
-    assert [each[0][1].label for each in found[:6]] == [
-        "one",
-        "two",
-        "three",
-        "four",
-        "five",
-        "owl",
-    ]
+    labels = [each[0][1].label for each in found[:6]]
+    assert labels == ["one", "two", "three", "four", "five", "owl"]
     assert (found[6:], contents) == (["dog", []], {})
 
 
