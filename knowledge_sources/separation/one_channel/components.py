@@ -19,7 +19,8 @@ _NOVEL = 0.1  # The divergence from the best blend of the others that a template
 
 def strongest_hz(spectrum: Floats) -> float:
     """The frequency of a template's highest peak."""
-    place = vertex(np.log(spectrum[None] + 1e-30), np.array([0]), spectrum.argmax(axis=0, keepdims=True))
+    levels = np.log(spectrum[None] + 1e-30)
+    place = vertex(levels, np.array([0]), levels.argmax(axis=1))
     return round(float(np.interp(place[0], np.arange(len(HZ)), HZ)), 1)
 
 
