@@ -19,8 +19,9 @@ from knowledge_sources.repeats.echoes import HARMONY, Places, places
 from knowledge_sources.units import Floats, Ints
 from knowledge_sources.vocabulary import Chroma, Echo, EchoedHarmony, ExpectedChord, Sonority
 
-_SURE = 0.7  # The network's mean probability for a chord that needs no help.
-_WEIGHT = 2.5  # Of an exact repeat, beside the stretch itself. Few come near to being exact.
+_SURE = 0.7  # The network's mean probability for a triad that needs no help.
+_SURER = 0.05  # By how much a repeat must be surer. One that is not would only add its own doubt.
+_WEIGHT = 2.5  # Of an exact repeat, beside the stretch itself.
 
 
 def transposed_label(label: str, semitones: int) -> str:
@@ -35,32 +36,51 @@ def shares_from(shares: Floats, frames: Ints, semitones: Ints) -> Floats:
     return np.asarray(np.c_[shares[frames[:, None], columns], shares[frames, -1]])
 
 
-def _frame_places(start: float, end: float, echoes: Window[Echo]) -> tuple[Ints, Places]:
-    frames = np.arange(round(start * CHROMA_RATE), round(end * CHROMA_RATE))
-    near = echoes.during(start, end).where(what=HARMONY)
-    return frames, places((frames + 0.5) / CHROMA_RATE, near)
+def _sureness(sonorities: Window[Sonority]) -> Floats:
+    """The chord network's probability for each one's triad. Doubt about a seventh is no matter."""
+
+    def of(each: Sonority) -> float:
+        triads = [set(Symbol.parse(label).pitch_classes[:3]) for label in each.labels]
+        return sum(p for p, triad in zip(each.shares, triads, strict=True) if triad == triads[0])
+
+    return np.array([of(each) for each in sonorities])
+
+
+class _Clearer:
+    """Finds where a sonority's frames are repeated in surer ones."""
+
+    def __init__(self, sonorities: Window[Sonority], echoes: Window[Echo]) -> None:
+        self._sonorities, self._echoes = sonorities, echoes.where(what=HARMONY)
+        self.sureness = _sureness(sonorities)
+
+    def than(self, row: int) -> tuple[Ints, Places, Ints]:
+        """The frames of the sonority in that row, their places, and the sonority's row at each."""
+        every = self._sonorities
+        start, end = every.start[row], every.end[row]
+        frames = np.arange(round(start * CHROMA_RATE), round(end * CHROMA_RATE))
+        found = places((frames + 0.5) / CHROMA_RATE, self._echoes.during(start, end))
+        rows = every.start.searchsorted(found.time, "right") - 1
+        kept = (rows >= 0) & (found.time < every.end[rows])
+        kept &= self.sureness[rows] > self.sureness[row] + _SURER
+        return frames, Places(*(column[kept] for column in found)), rows[kept]
 
 
 @knowledge_source(rounds=2)
 def expected_chords(
     sonorities: Previous[Sonority], echoes: Window[Echo]
 ) -> Iterator[Claim[ExpectedChord]]:
-    """Expects, where the harmony is in doubt, the chord that the repeats mostly have."""
-    labels = [each[0] for each in sonorities.labels]
-    for doubted in (each for each in sonorities if each.shares[0] < _SURE):
-        _, found = _frame_places(doubted.start, doubted.end, echoes)
-        rows = sonorities.start.searchsorted(found.time, "right") - 1
-        sounding = (rows >= 0) & (found.time < sonorities.end[rows])
-        votes: Counter[str] = Counter()
-        for (row, shift), count in Counter(
-            zip(rows[sounding].tolist(), found.echo.semitones[sounding].tolist(), strict=True)
-        ).items():
-            votes[transposed_label(labels[row], -shift)] += count
+    """Expects, where the harmony is in doubt, the chord that its clearer repeats mostly have."""
+    clearer, labels = _Clearer(sonorities, echoes), [each[0] for each in sonorities.labels]
+    for doubted in np.flatnonzero(clearer.sureness < _SURE).tolist():
+        _, found, rows = clearer.than(doubted)
+        moved = zip(rows.tolist(), found.echo.semitones.tolist(), strict=True)
+        votes = Counter(transposed_label(labels[row], -shift) for row, shift in moved)
         for label, count in votes.most_common(1):
+            own = sonorities[doubted]
             yield Claim(
-                ExpectedChord(doubted.start, doubted.end, label),
-                because=(*dict.fromkeys(found.echo), *sonorities[np.unique(rows[sounding])]),
-                prompted_by=doubted,
+                ExpectedChord(own.start, own.end, label),
+                because=(*dict.fromkeys(found.echo), *sonorities[np.unique(rows)]),
+                prompted_by=own,
                 belief=round(count / (len(rows) + 1), 2),
             )
 
@@ -71,18 +91,22 @@ def _doubted(sonorities: Previous[Sonority], echoes: Window[Echo]) -> float | De
         return Decline("no chords have been read yet")
     if not echoes.where(what=HARMONY):
         return Decline("no bar repeats another's harmony")
-    return float(np.mean([shares[0] < _SURE for shares in sonorities.shares]))
+    return float(np.mean(_sureness(sonorities) < _SURE))
 
 
-@knowledge_source
+@knowledge_source(rounds=2)
 def echoed_harmony(
-    expected: Window[ExpectedChord], echoes: Window[Echo], chroma: Window[Chroma]
+    expected: Window[ExpectedChord],
+    sonorities: Previous[Sonority],
+    echoes: Window[Echo],
+    chroma: Window[Chroma],
 ) -> Iterator[Claim[EchoedHarmony]]:
-    """Has the chord network listen, frame by frame, to the repeats of each doubtful chord."""
+    """Has the chord network listen, frame by frame, to the clearer repeats of a doubtful chord."""
     learned = joined(chroma.start, chroma.learned, CHROMA_RATE)
     shares, _ = chord_shares(learned, load_model(WEIGHTS))
+    clearer = _Clearer(sonorities, echoes)
     for prompt in expected:
-        frames, found = _frame_places(prompt.start, prompt.end, echoes)
+        frames, found, _ = clearer.than(int(sonorities.start.searchsorted(prompt.start)))
         there = np.clip((found.time * CHROMA_RATE).astype(int), 0, len(shares) - 1)
         heard = shares_from(shares, there, found.echo.semitones) * _WEIGHT * found.trust[:, None]
         pooled = np.zeros((len(frames), shares.shape[1]), np.float32)

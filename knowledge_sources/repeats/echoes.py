@@ -18,7 +18,7 @@ from knowledge_sources.units import Floats, Ints
 from knowledge_sources.vocabulary import Bar, Chroma, Echo, PitchMap
 
 HARMONY = "harmony"
-_LEAST_NOTES, _LEAST_HARMONY = 0.5, 0.8  # The likeness that an echo needs.
+_LEAST = 0.5  # The likeness that an echo needs.
 _MOST = 8  # Echoes of each kind for one bar.
 _BLOCK = 256  # Bars at a time, so that memory does not grow with their square.
 
@@ -38,8 +38,7 @@ def places(times: Floats, echoes: Window[Echo], *, early: float = 0.0) -> Places
     own = echoes[rows]
     ours, theirs = np.array([[own.start, own.end], [own.other_start, own.other_end]])
     there = carried(times[moment], ours, theirs)
-    least = np.where(own.what == HARMONY, _LEAST_HARMONY, _LEAST_NOTES)
-    return Places(moment, own, there, (own.likeness - least) / (1 - least))
+    return Places(moment, own, there, (own.likeness - _LEAST) / (1 - _LEAST))
 
 
 def pitch_frames(maps: Window[PitchMap], edges: Floats) -> tuple[Floats, Window[PitchMap]]:
@@ -49,13 +48,13 @@ def pitch_frames(maps: Window[PitchMap], edges: Floats) -> tuple[Floats, Window[
 
 
 def _echoes(
-    what: str, roll: Floats, least: float, bars: Window[Bar], tiles: Window[Any]
+    what: str, roll: Floats, bars: Window[Bar], tiles: Window[Any], **context: Any
 ) -> Iterator[Claims[Echo]]:
     for first in range(0, len(bars), _BLOCK):
-        alike, shifts = bar_likeness(roll, edges_of(bars), np.s_[first : first + _BLOCK])
+        alike, shifts = bar_likeness(roll, edges_of(bars), np.s_[first : first + _BLOCK], **context)
         alike = alike.astype(float).round(2)
         closest = np.argsort(-alike, axis=1, kind="stable")[:, :_MOST]
-        row, rank = np.nonzero(np.take_along_axis(alike, closest, axis=1) > least)
+        row, rank = np.nonzero(np.take_along_axis(alike, closest, axis=1) > _LEAST)
         other = closest[row, rank]
         ours, theirs = bars[first + row], bars[other]
         heard = (each.pairs(tiles) for each in (ours, theirs))
@@ -82,7 +81,7 @@ def note_echoes(bars: Window[Bar], maps: Window[PitchMap]) -> Iterator[Claims[Ec
         frames, own = pitch_frames(maps, edges_of(bars))
         roll = mean_roll(frames, edges_of(bars))
         for register in REGISTERS:
-            yield from _echoes(register.name, register.of(roll), _LEAST_NOTES, bars, own)
+            yield from _echoes(register.name, register.of(roll), bars, own)
 
 
 @knowledge_source
@@ -93,8 +92,9 @@ def harmony_echoes(bars: Window[Bar], chroma: Window[Chroma]) -> Iterator[Claims
         middles = step_times(edges_of(bars), 16)[1::2] * CHROMA_RATE
         roll = frames[np.minimum(middles.astype(int), len(frames) - 1)]
         roll -= roll.mean(axis=-1, keepdims=True)
+        # One bar's chord is in many places, so the passage around it counts for more.
         yield from _echoes(
-            HARMONY, roll.reshape(len(bars), 8, -1, 12), _LEAST_HARMONY, bars, chroma
+            HARMONY, roll.reshape(len(bars), 8, -1, 12), bars, chroma, reach=2, sway=0.3
         )
 
 

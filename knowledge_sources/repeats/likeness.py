@@ -13,7 +13,6 @@ SHIFTS = (0, 1, -1, 2, -2, 3, -3)
 EARLY = 0.04
 """A note that starts this many seconds before a bar line belongs to the bar after it."""
 _TRANSPOSING = 0.15  # The likeness that a transposed repeat must gain, as many fit by chance.
-_SURROUNDINGS = 0.1  # The most that the bars around two bars can change their likeness.
 _SAME_LENGTH = 0.15
 
 
@@ -36,20 +35,25 @@ REGISTERS = (
 )
 
 
-def bar_likeness(roll: Floats, edges: Floats, rows: slice = np.s_[:]) -> tuple[Floats, Ints]:
+def bar_likeness(
+    roll: Floats, edges: Floats, rows: slice = np.s_[:], *, reach: int = 1, sway: float = 0.1
+) -> tuple[Floats, Ints]:
     """How alike some `rows` of bars are to every bar, and how many semitones higher that sounds.
 
-    `roll` is (bars, steps, ..., semitones), and wraps around. The bars before and after count too.
-    A bar is not like itself, nor like one of another length.
+    `roll` is (bars, steps, ..., semitones), and wraps around. The bars within `reach` can change
+    a likeness by up to `sway`. A bar is not like itself, nor like one of another length.
     """
     bars = np.arange(len(roll))[rows]
-    lead = min(bars[0], 1)
-    near, flat = roll[bars[0] - lead : bars[-1] + 2], roll.reshape(len(roll), roll.shape[1], -1)
+    lead = min(bars[0], reach)
+    near, flat = (
+        roll[bars[0] - lead : bars[-1] + 1 + reach],
+        roll.reshape(len(roll), roll.shape[1], -1),
+    )
     best = np.zeros((len(bars), len(roll)), np.float32)
     shifts = np.zeros(best.shape, int)
     for shift in SHIFTS:
         alone = likeness(np.roll(near, shift, axis=-1).reshape(len(near), *flat.shape[1:]), flat)
-        around = np.clip(smoothed(alone, 1) - alone, -_SURROUNDINGS, _SURROUNDINGS)
+        around = np.clip(smoothed(alone, reach) - alone, -sway, sway)
         alike = (alone + around)[lead:][: len(bars)] - _TRANSPOSING * bool(shift)
         shifts[alike > best] = shift
         np.maximum(best, alike, out=best)

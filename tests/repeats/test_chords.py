@@ -36,7 +36,7 @@ def test_a_doubtful_chord_is_heard_with_its_repeats():
     before, after, board = second_chord_of_the_last_verse(VERSE[1], stray=0.06)
     assert (before, after) == ("D:min", "D:maj")
     (echoed,) = board.evidence(board.query(Sonority, 27, 27).first(), EchoedHarmony)
-    assert (echoed.bars, echoed.label) == ((2, 6, 10), "D:maj")
+    assert ({2, 6, 10} <= set(echoed.bars), echoed.label) == (True, "D:maj")
     cited = board.why(echoed).evidence
     assert [role for role, each in cited if isinstance(each.hypothesis, ExpectedChord)] == [
         "prompted_by"
