@@ -6,6 +6,7 @@ import numpy as np
 
 from blackboard import Blackboard, Explanation, Window
 from earwitness.evaluation.kinds import ENDS, MISSED, Fault
+from earwitness.evaluation.matching import ONSET_TOLERANCE
 from earwitness.missing import missing_note, onset_shortfall
 from knowledge_sources.units import note_name
 from knowledge_sources.vocabulary import Case, Note, Ruling
@@ -26,6 +27,10 @@ _CAUSES = {
     "too short": "it ends {beyond} before the reference's",
     "too long": "it ends {beyond} after the reference's",
 }
+_TWICE = {
+    "split": "the estimate has this note more often than the reference",
+    "merged": "the reference has this note in unison, and the estimate does not",
+}
 _TIMING = ("early", "late", "mistimed")
 _WEIGHTY = 0.15  # Log-odds.
 
@@ -33,6 +38,8 @@ _WEIGHTY = 0.15  # Log-odds.
 def cause_of(fault: Fault) -> str:
     """What the other side's notes show."""
     (onset, offset, pitch), (start, end, other) = fault.note, fault.other or fault.note
+    if fault.kind in _TWICE and abs(start - onset) <= ONSET_TOLERANCE:
+        return _TWICE[fault.kind]
     return _CAUSES[fault.kind].format(
         other=note_name(round(other)),
         since=f"{start:.2f} s",

@@ -60,7 +60,7 @@ def voices_of(
     bars = groupby([] if single else list(chords), lambda start: bisect_right(lines, start) - 1)
     for bar, starts in bars:
         own = {start: chords[start] for start in starts}
-        found = {side: _held(own, side, lines[bar + 1], notes.divisions) for side in (-1, 1)}
+        found = {side: _held(own, side, lines[bar + 1]) for side in (-1, 1)}
         side = max(found, key=lambda side: sum(each.end - each.start for each in found[side]))
         for each in found[side]:
             held.append(each)
@@ -78,7 +78,7 @@ def voices_of(
     return Voices(main, held, sides, graces)
 
 
-def _held(chords: dict[int, dict[int, int]], side: int, line: int, divisions: Ints) -> list[Stack]:
+def _held(chords: dict[int, dict[int, int]], side: int, line: int) -> list[Stack]:
     """A bar's notes that start on a beat and stay to one side while two others go by."""
     held, free = [], 0
     for start, chord in chords.items():
@@ -89,7 +89,8 @@ def _held(chords: dict[int, dict[int, int]], side: int, line: int, divisions: In
         heard = min(chord[outer], limit)
         passing = sum(at + STEPS // 2 <= heard for at in later)
         if start >= free and not start % STEPS and heard - start >= _LEAST_HELD and passing >= 2:
-            free = _on_division(_tidied(start, heard, limit, limit), divisions)
+            free = _tidied(start, heard, limit, limit)
+            free = free if free % (STEPS // 2) == 0 else free // STEPS * STEPS
             held.append(Stack(start, free, (outer,)))
     return held
 

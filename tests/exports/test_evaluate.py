@@ -47,6 +47,7 @@ def test_scores_are_mir_evals_though_the_notes_are_taken_in_groups(seed):
         ([(1, 2, 60)], [(1, 2, 61)], ["mispitched", "semitone"], "100 cents higher"),
         ([(1, 2, 60)], [(1, 1.9, 60), (1.9, 2, 60)], ["split"], "C4 from 1.00 s"),
         ([(1, 2, 60), (2, 2.1, 60)], [(1, 2.1, 60)], ["merged"], "C4 from 1.00 s"),
+        ([(1, 2, 60), (1, 2, 60)], [(1, 2, 60)], ["merged"], "in unison"),
         ([(1, 2, 60)], [(1, 2, 60), (1, 2, 72)], ["octave ghost"], "reference's C4"),
         ([(1, 2, 60), (1, 2, 79)], [(1, 2, 60)], ["octave above"], "estimate's C4"),
         ([(1, 2, p) for p in (60, 64, 67)], [(1, 2, 60), (1, 2, 67)], ["inner voice"], "G4"),
