@@ -18,7 +18,7 @@ HARMONICS = (-19, -12, -5, 0, 7, 12, 19, 24, 28, 31, 34, 36, 38, 40)
 # Semitones to the keys that most often explain a key away, or hand a melody over to it.
 RELATIVES = (-12, 12, -1, 1, -19, -24, -2, 2, 19, 24, -7, 7, -28, -5, 5, -31)
 DILATIONS = (1, 2, 4, 8, 1, 2, 4, 1)
-_BELOW, _ABOVE = -min(HARMONICS), max(HARMONICS) + KEYS - SEMITONES
+BELOW, ABOVE = -min(HARMONICS), max(HARMONICS) + KEYS - SEMITONES
 
 
 def _rows(x: Tensor) -> Tensor:
@@ -38,14 +38,14 @@ class _StackHarmonics(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx: Any, x: Tensor) -> Tensor:
-        return torch.cat([x.narrow(2, _BELOW + shift, KEYS) for shift in HARMONICS])
+        return torch.cat([x.narrow(2, BELOW + shift, KEYS) for shift in HARMONICS])
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> Tensor:
         parts = gradient.contiguous().chunk(len(HARMONICS))
-        total = gradient.new_zeros(*parts[0].shape[:2], _BELOW + SEMITONES + _ABOVE)
+        total = gradient.new_zeros(*parts[0].shape[:2], BELOW + SEMITONES + ABOVE)
         for shift, part in zip(HARMONICS, parts, strict=True):
-            total.narrow(2, _BELOW + shift, KEYS).add_(part)
+            total.narrow(2, BELOW + shift, KEYS).add_(part)
         return total
 
 
@@ -62,7 +62,7 @@ class Stem(nn.Module):
 
     def forward(self, features: Tensor) -> Tensor:
         local = self.reduce.weight @ _rows(self.detect(features).relu_()).T
-        padded = functional.pad(local.view(local.shape[0], -1, SEMITONES), (_BELOW, _ABOVE))
+        padded = functional.pad(local.view(local.shape[0], -1, SEMITONES), (BELOW, ABOVE))
         rows = self.gather(_StackHarmonics.apply(padded).flatten(1).T)
         rows = (rows.view(-1, *self.register.shape) + self.register).flatten(0, 1)
         return _grid(rows, features.shape[0])
