@@ -201,7 +201,7 @@ class Transcription:
     @property
     def offers(self) -> "list[Offer]":
         """The corrections, offered for the bars that repeat theirs. None is made until accepted."""
-        from earwitness.corrections.offers import offers_on  # `why` should not wait for it.
+        from earwitness.corrections.offering import offers_on  # `why` should not wait for it.
 
         return offers_on(self.board)
 

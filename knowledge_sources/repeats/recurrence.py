@@ -11,6 +11,7 @@ from knowledge_sources.units import FPS, KEYS, LOWEST_KEY, Floats, Ints
 
 _CHORDS = Register("chords", 36, 84)
 _BAR, _MOMENT = 0.7, 0.7  # The likeness that the bars need, and what sounds with the note.
+_TRANSPOSED_BAR = 0.8
 _OWN_KEY = 0.25  # How far a note's own key may differ in mean strength.
 _AROUND = 7  # Semitones on each side of a note.
 _STEPS = 8
@@ -42,7 +43,7 @@ class Recurrences:
             self._compared[bar, register] = compared
         (alike,), (shifts,) = self._compared[bar, register]
         ours = self._sounding(start, end)
-        for other in np.flatnonzero(alike >= _BAR).tolist():
+        for other in np.flatnonzero(alike >= np.where(shifts, _TRANSPOSED_BAR, _BAR)).tolist():
             first, last = carried(np.array([start, end]), edges[bar:][:2], edges[other:][:2])
             shift = int(shifts[other])
             theirs = transposed(self._sounding(first, last), -shift)
