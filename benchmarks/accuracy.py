@@ -47,7 +47,8 @@ PUBLISHED = [
 ABLATIONS = {
     "default": "plca monophonic harmonic_grouping harmonicity common_onset common_modulation "
     "attack onsets peak_tracking",
-    "full": "proximity timbre own_templates language_model second_look",
+    "full": "proximity timbre own_templates language_model second_look minimum_volume "
+    "shift_invariant multiple_cause sparse_coding",
 }
 ALONE = {"salience": "fast", "plca": "full"}
 """Each witness that is scored alone, and a profile in which it hears every tile."""

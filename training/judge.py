@@ -50,6 +50,10 @@ MEASURES = {
         "timbre": "ran likeness",
         "language": "ran before after",
         "rehearing": "ran dip",
+        "minimum_volume": "ran dip",
+        "shift_invariant": "ran dip",
+        "multiple_cause": "ran dip",
+        "sparse_coding": "ran dip",
         "register": "low",
     },
 }
