@@ -4,6 +4,7 @@ The parts are office, finch and hour. Times are CPU seconds. The hour needs a Un
 """
 
 import math
+import os
 import shutil
 import sys
 import tempfile
@@ -133,8 +134,12 @@ def hour(shared: Path) -> None:
         samples, rate = np.concatenate([each for each, _ in read]), read[0][1]
         soundfile.write(audio := scratch / "hour.wav", np.resize(samples, 3600 * rate), rate)
         command = ["events", str(audio), "--model", str(model), "--jobs", "1", "-o", "{}"]
-        seconds, megabytes = measure([sys.executable, "-m", "earwitness", *command])
-        print(f"an hour of {name}: {seconds:.1f} s by the clock, {megabytes:.0f} MB")
+        before = os.times()
+        _, megabytes = measure([sys.executable, "-m", "earwitness", *command])
+        after = os.times()
+        seconds = after.children_user + after.children_system
+        seconds -= before.children_user + before.children_system
+        print(f"an hour of {name}: {seconds / 3600:.4f} s a second, {megabytes:.0f} MB")
 
 
 if __name__ == "__main__":
