@@ -23,7 +23,9 @@ from knowledge_sources.vocabulary import Repeat
 TUNED_ON = [f"RWC_P{n:03}" for n in (2, 3, 6, 7, 10, 11, 14, 15, 18, 22, 26, 30, 33, 37, 41, 45)]
 UNSEEN = [f"RWC_P{number:03}" for number in range(49, 78, 4)]
 SETS = {"eight": SONGS, "tuning": TUNED_ON, "unseen": UNSEEN}
-METHODS = ("ours", "ours, with the diagonal", "the paper", "the paper, unseparated")
+# Generous F falls as parts are added, so these are also scored alone, against the paper's six.
+SIX = ("melody", "inner voices", "bass", "left backing", "right backing", "top end")
+METHODS = ("ours", "ours, with the diagonal", "six of ours", "the paper", "the paper, unseparated")
 
 
 def judged_repeats(result: earwitness.Transcription, truth: Truth) -> Iterator[tuple[float, bool]]:
@@ -45,6 +47,8 @@ def figures(result: earwitness.Transcription, audio: Path, truth: Truth) -> list
     samples, rate = soundfile.read(audio, dtype="float32", always_2d=True)
     samples, ours = soxr.resample(samples, rate, RATE), [part.labels for part in found.parts]
     scores = [score(truth, found.bars, ours, diagonal=diagonal) for diagonal in (False, True)]
+    six = [part.labels for part in found.parts if part.name.startswith(SIX)]
+    scores.append(score(truth, found.bars, six))
     for separate in (True, False):
         channels = smith_goto(samples, np.array(found.bars), separate=separate)
         copies = 1 if separate else 6  # As the paper does, to compare like with like.

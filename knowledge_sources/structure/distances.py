@@ -12,7 +12,7 @@ from knowledge_sources.units import Bools, Floats
 _FARTHEST = 1.2
 _BAND, _AROUND, _REACH = 0.5, 0.35, 2
 # Context moves a distance by no more than these factors, so a clear repeat or variation stands.
-_NEARER, _FARTHER = 0.55, 3.0
+_NEARER, _FARTHER = 0.6, 3.0
 _RECURS = 0.3  # The whole band's distance at which another bar says little about this one.
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from blackboard import Claim, Window, knowledge_source
 from knowledge_sources.parts.cast import unique_names
-from knowledge_sources.structure.distances import distances_in
+from knowledge_sources.structure.distances import distances_in, loud_level
 from knowledge_sources.structure.rolls import AUDIBLE, roll_of, strength, transposed
 from knowledge_sources.structure.sides import SIDES
 from knowledge_sources.structure.strands import WHOLE
@@ -19,6 +19,7 @@ _BELOW = (*SIDES, "top end", "chords", "drums")
 _SAME = 0.78  # The overlap, over the whole piece, of two strands that are one instrument.
 _IN_ROLE = 0.6
 _SAME_SOUND = 0.56  # The same, between notes and a spectrum.
+_VOICES = 1.5
 _MOSTLY = 0.8
 _RECURS, _ERRATIC = 0.45, 0.2
 _HARMONICS = {0: 1.0, 12: 0.8, 19: 0.6, 24: 0.5, 28: 0.4, 31: 0.4}
@@ -104,7 +105,7 @@ def grouped(strands: Sequence[Strand]) -> list[Group]:
     if WHOLE in named:
         players, accounted = _players(named)
         band = band or not accounted
-        registers = [named[name] for name in _REGISTERS if name in named]
+        registers = [named[name] for name in _REGISTERS if name in named and _full(named[name])]
         if accounted and len(players) == 1 and not players[0].compared[0].solo:
             groups = _with_registers([], registers, players)
         elif band:
@@ -121,6 +122,11 @@ def grouped(strands: Sequence[Strand]) -> list[Group]:
         if band and group.role == "bass" and "low end" in named:
             group.compared.append(named["low end"])
     return groups
+
+
+def _full(register: Strand) -> bool:
+    """Whether there is enough in a register for a row. Thin upper voices are mostly overtones."""
+    return register.name != "upper voices" or loud_level(strength(roll_of(register))) >= _VOICES
 
 
 def _with_roles(players: list[Group], registers: Sequence[Strand]) -> list[Group]:

@@ -41,11 +41,11 @@ WHOLE = "whole"
 """The name of the strand that is all the others' context, and is in no layer."""
 # Each strand's `tolerance`, and its `leak` in a band. Both were chosen on pop songs.
 _LIMITS = {
-    "melody": (0.38, 0.45),
-    "upper voices": (0.48, 0.45),
-    "inner voices": (0.34, 0.25),
+    "melody": (0.32, 0.45),
+    "upper voices": (0.38, 0.45),
+    "inner voices": (0.29, 0.25),
     "bass": (0.34, 0.25),
-    "chords": (0.4, 0.1),
+    "chords": (0.42, 0.1),
     "drums": (0.42, 0.1),
     "left": (0.52, 0.5),
     "centre": (0.5, 0.6),
@@ -107,7 +107,7 @@ def _strand(
     if strength(roll).max() >= 3 * AUDIBLE:
         tolerance, leak = _LIMITS.get(name, _LIMITS["player"])
         traits |= {"exact": False, "tolerance": tolerance, "leak": leak if band else _CLEAN_LEAK}
-        traits = {"role": name, "pitched": True} | traits
+        traits = {"role": name, "pitched": True, **traits}
         span, compact = (bars.start[0], bars.end[-1]), Bulk(roll.astype(np.float16))
         yield Claim(Strand(*span, name, heard=heard, roll=compact, **traits), because=because)
 
