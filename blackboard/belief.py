@@ -58,8 +58,10 @@ class Weights:
         from sklearn.linear_model import LogisticRegression  # Takes a second to import.
 
         cases = np.nan_to_num(np.array(list(measures.values()), float).T)
-        model = LogisticRegression(C=1 / shrinkage, solver="newton-cholesky")
-        model.fit(cases, truth, sample_weight=importance)
+        # Lighter cases make a heavier penalty, whose own keyword changed in scikit-learn 1.10.
+        counts = np.ones(len(cases)) if importance is None else np.asarray(importance)
+        model = LogisticRegression(solver="newton-cholesky")
+        model.fit(cases, truth, sample_weight=counts / shrinkage)
         weights = dict(zip(measures, model.coef_[0].tolist(), strict=True))
         return cls(float(model.intercept_[0]), weights)
 

@@ -86,8 +86,8 @@ def test_a_cluster_outlives_a_worker_and_gives_the_same_files(dask_cluster, run,
 
     (killer := threading.Thread(target=kill_midway, daemon=True)).start()
     errors = [each.error for each in run_files(Copying(), "in", "out", cluster=address)]
-    killer.join()
     assert errors == [""] * 4
+    killer.join()
     assert sum(worker.poll() is None for worker in workers.values()) == 1
     wait_for(lambda: tree() == tree("in"))
 

@@ -88,7 +88,7 @@ def test_samples_that_are_not_numbers_become_silence():
 
 
 def test_a_long_file_is_refused_before_any_of_it_is_decoded(wav, monkeypatch):
-    monkeypatch.setattr(stream, "MOST_HOURS", 1.9 / 3600)
+    monkeypatch.setattr(stream.Audio, "most_hours", 1.9 / 3600)
     with pytest.raises(AudioError, match="longer than the limit"):
         next(AudioFile(wav).blocks())
 
