@@ -13,10 +13,9 @@ from earwitness.corrections.record import Correction, Premise, corrections_on
 from knowledge_sources.notes.judge.rulings import SAME_ONSET
 from knowledge_sources.parts.roster import membership_of
 from knowledge_sources.repeats.chords import transposed_label
-from knowledge_sources.repeats.echoes import pitch_frames
 from knowledge_sources.repeats.recurrence import Recurrence, Recurrences
 from knowledge_sources.structure.bars import bars
-from knowledge_sources.structure.rolls import edges_of
+from knowledge_sources.structure.rolls import edges_of, pitch_frames
 from knowledge_sources.units import KEYS, LOWEST_KEY, Floats
 from knowledge_sources.vocabulary import (
     Bar,
@@ -88,7 +87,7 @@ def _starting(
     rejected: bool = False,
 ) -> Window[Any]:
     near = board.query(kind, start - within, start + within, rejected=rejected)
-    return near[(near.pitch == pitch) & (np.abs(near.start - start) < within)]
+    return near[np.flatnonzero(np.abs(near.start - start) < within)].where(pitch=pitch)
 
 
 def _words_on(board: Blackboard, like: Premise, there: Recurrence | None = None) -> Window[Any]:

@@ -62,7 +62,7 @@ class _Clearer:
         rows = every.start.searchsorted(found.time, "right") - 1
         kept = (rows >= 0) & (found.time < every.end[rows])
         kept &= self.sureness[rows] > self.sureness[row] + _SURER
-        return frames, Places(*(column[kept] for column in found)), rows[kept]
+        return frames, found.only(kept), rows[kept]
 
 
 @knowledge_source(rounds=2)

@@ -13,8 +13,8 @@ from blackboard.intervals import Sweep
 from knowledge_sources.harmony.chroma import CHROMA_RATE
 from knowledge_sources.harmony.timeline import joined
 from knowledge_sources.repeats.likeness import REGISTERS, bar_likeness, carried
-from knowledge_sources.structure.rolls import edges_of, laid_out, mean_roll, step_times
-from knowledge_sources.units import Floats, Ints
+from knowledge_sources.structure.rolls import edges_of, mean_roll, pitch_frames, step_times
+from knowledge_sources.units import Bools, Floats, Ints
 from knowledge_sources.vocabulary import Bar, Chroma, Echo, PitchMap
 
 HARMONY = "harmony"
@@ -31,6 +31,9 @@ class Places(NamedTuple):
     time: Floats
     trust: Floats
 
+    def only(self, kept: Bools) -> "Places":
+        return Places(self.moment[kept], self.echo[kept], self.time[kept], self.trust[kept])
+
 
 def places(times: Floats, echoes: Window[Echo], *, early: float = 0.0) -> Places:
     """Where each time falls in the repeats of its bar, and how much each counts, from 0 to 1."""
@@ -39,12 +42,6 @@ def places(times: Floats, echoes: Window[Echo], *, early: float = 0.0) -> Places
     ours, theirs = np.array([[own.start, own.end], [own.other_start, own.other_end]])
     there = carried(times[moment], ours, theirs)
     return Places(moment, own, there, (own.likeness - _LEAST) / (1 - _LEAST))
-
-
-def pitch_frames(maps: Window[PitchMap], edges: Floats) -> tuple[Floats, Window[PitchMap]]:
-    """One witness's pitch maps, and the same as (frames, keys) up to the last bar."""
-    own = maps.where(witness="salience") or maps.where(witness=min(maps.witness))
-    return laid_out(((each.start, each.values) for each in own), edges), own
 
 
 def _echoes(

@@ -75,7 +75,7 @@ def note_places(start: Floats, pitch: Ints, echoes: Window[Echo]) -> tuple[Place
     register = names[np.searchsorted([each.stop for each in REGISTERS], pitch, "right")]
     moved = pitch[found.moment] + found.echo.semitones
     kept = (found.echo.what == register[found.moment]) & np.isin(moved - LOWEST_KEY, range(KEYS))
-    return Places(*(column[kept] for column in found)), moved[kept]
+    return found.only(kept), moved[kept]
 
 
 def _missing(notes: Window[Note], cases: Window[Case], echoes: Window[Echo]) -> Floats:

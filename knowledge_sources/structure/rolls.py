@@ -6,7 +6,7 @@ import numpy as np
 
 from blackboard import Window
 from knowledge_sources.units import FPS, Floats
-from knowledge_sources.vocabulary import Bar, Strand
+from knowledge_sources.vocabulary import Bar, PitchMap, Strand
 
 STEPS = 16
 AUDIBLE = 0.04
@@ -41,6 +41,12 @@ def laid_out(tiles: Iterable[tuple[float, Floats]], edges: Floats) -> Floats:
     if whole is None:
         raise ValueError("there are no tiles to lay out")
     return whole
+
+
+def pitch_frames(maps: Window[PitchMap], edges: Floats) -> tuple[Floats, Window[PitchMap]]:
+    """One witness's pitch maps, and the same as (frames, keys) up to the last bar."""
+    own = maps.where(witness="salience") or maps.where(witness=min(maps.witness))
+    return laid_out(((each.start, each.values) for each in own), edges), own
 
 
 def mean_roll(frames: Floats, edges: Floats) -> Floats:

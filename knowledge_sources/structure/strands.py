@@ -17,6 +17,7 @@ from knowledge_sources.structure.rolls import (
     mean_roll,
     note_roll,
     peak_roll,
+    pitch_frames,
     strength,
 )
 from knowledge_sources.structure.sides import MIX, SIDES
@@ -140,9 +141,9 @@ def register_strands(
     """Draws the melody, the bass and the voices between and above from the pitch map."""
     if not len(maps):
         return
-    maps = maps.where(witness="salience") or maps.where(witness=min(maps.witness))
     edges, band = edges_of(bars), _has_drummer(strokes, bars) or len(parts) > 1
-    roll = mean_roll(laid_out(((each.start, each.values) for each in maps), edges), edges)
+    frames, maps = pitch_frames(maps, edges)
+    roll = mean_roll(frames, edges)
     melody = top_line(roll)
     for name, heard, own in (
         (WHOLE, "all the pitches that sound", roll),

@@ -35,6 +35,7 @@ def test_the_saved_board_has_notes_sources_and_structure(demo):
     assert {36, 45, 76, 84} <= {note.pitch for note in result.notes}
     assert [chord.label for chord in result.chords[:2]] == ["C:maj", "A:min"]
     assert (result.board.query(Source).belief > 0.5).sum() == 2
+    assert [section.label for section in result.structure.sections] == list("AABA")
     assert len(result.structure.parts) >= 3
     tune = result.structure.parts[0].labels
     assert tune[:4] == tune[4:8]
