@@ -159,7 +159,7 @@ def test_the_command_writes_stems_and_a_board_that_explains_them(tmp_path):
 def test_components_testify_that_played_notes_rise():
     board = heard(play(CHORDS), profile="full", without="salience").board
     said = board.query(vocabulary.Testimony, replaced=True).where(witness="minimum_volume")
-    assert set(said.measures) == {"dip mean"}
+    assert set(said.measures) == {"dip"}
     for onset, _, pitch in CHORDS:
         about = said[(said.pitch == pitch) & (np.abs(said.start - onset) < 0.06)].first()
         assert about.values[0] > 0.5

@@ -1,29 +1,23 @@
-"""From spectra that were learned blindly, and their activations, to measures of a case.
+"""From spectra that were learned blindly, and their activations, to testimony about cases.
 
-A learner works on `heard`. It knows nothing of pitch, so its spectra are given theirs afterwards.
+A learner knows nothing of pitch, so its spectra are given theirs afterwards.
 """
 
 import numpy as np
 
-from blackboard import Window
+from blackboard import Claims, Window
+from blackboard.claims import CitedColumns
 from knowledge_sources.factorisation.plca import Factors, improve
 from knowledge_sources.notes.plca.notes import measure, relative_strength
 from knowledge_sources.notes.plca.templates import (
     BANDS,
-    compress,
+    general_templates,
     noise_templates,
-    note_templates,
     unit,
 )
-from knowledge_sources.spectrum.log_frequency import log_spectrogram
+from knowledge_sources.notes.testimony import testify
 from knowledge_sources.units import KEYS, LOWEST_KEY, Floats
-from knowledge_sources.vocabulary import Case, Framed, Spectrum, Tuning
-
-
-def heard(spectrum: Spectrum, tuning: Tuning, frames: slice = slice(None)) -> Floats:
-    """A tile's compressed log-frequency spectrogram, shaped (bands, frames)."""
-    arrays = spectrum.long.array[frames], spectrum.medium.array[frames]
-    return compress(log_spectrogram(*arrays, cents=tuning.cents))
+from knowledge_sources.vocabulary import Case, Framed, Testimony
 
 
 def pitch_content(spectra: Floats) -> Floats:
@@ -34,7 +28,7 @@ def pitch_content(spectra: Floats) -> Floats:
     seen = np.asarray(spectra[BANDS], np.float32)
     total = seen.sum(axis=0)
     seen = seen / np.maximum(total, 1e-30)
-    general = unit(unit(note_templates().sum(axis=2)).sum(axis=1)[:, BANDS])[:, None, None, None]
+    general = general_templates(BANDS)[:, None, None, None]
     noise = unit(noise_templates()[:, BANDS])
     factors = Factors.plain(np.ones((KEYS, seen.shape[1])), len(noise))
     for _ in range(30):
@@ -42,10 +36,10 @@ def pitch_content(spectra: Floats) -> Floats:
     return np.asarray(factors.activation * total)
 
 
-def case_measures(roll: Floats, spectrum: Framed, cases: Window[Case]) -> dict[str, Floats]:
-    """`dip`, `gain`, `later`, `share` and `mean` of each case's key in a (keys, frames) roll.
-
-    The roll is `pitch_content(spectra) @ activations`, over all the frames of `spectrum`.
-    """
-    first, stop = spectrum.frame(cases.start), spectrum.frame(cases.end)
-    return measure(relative_strength(roll), cases.pitch - LOWEST_KEY, first, stop)
+def testify_to_rise(
+    witness: str, cases: Window[Case], roll: Floats, tile: Framed, because: CitedColumns
+) -> Claims[Testimony]:
+    """How far each case's key rises at its start, in a (keys, frames) roll of all of `tile`."""
+    first, stop = tile.frame(cases.start), tile.frame(cases.end)
+    dip = measure(relative_strength(roll), cases.pitch - LOWEST_KEY, first, stop)["dip"]
+    return testify(witness, cases, {"dip": dip}, because)

@@ -6,9 +6,10 @@ The maths is imported late, as every profile imports this module and only `full`
 from collections.abc import Iterator
 
 from blackboard import Bulk, Claim, Claims, Decline, Tile, Window, knowledge_source
-from knowledge_sources.notes.blind.measures import case_measures, heard, pitch_content
+from knowledge_sources.notes.blind.measures import pitch_content, testify_to_rise
 from knowledge_sources.notes.blind.naming import keys_among
-from knowledge_sources.notes.testimony import doubt, own_cases, testify
+from knowledge_sources.notes.plca.templates import heard
+from knowledge_sources.notes.testimony import doubt, own_cases
 from knowledge_sources.spectrum.spectra import loudness
 from knowledge_sources.vocabulary import TILE, Case, ComponentRoll, Spectrum, Testimony, Tuning
 
@@ -43,10 +44,9 @@ def _loudest_first(spectra: Window[Spectrum]) -> float | Decline:
 def minimum_volume_testimony(
     rolls: Window[ComponentRoll], cases: Window[Case], tile: Tile
 ) -> Iterator[Claims[Testimony]]:
-    """Reports how each case's pitch rises and lasts in components learned from the recording."""
+    """Reports how each case's pitch rises in components learned from the recording."""
     own, found = own_cases(cases, tile), rolls.first()
-    measures = case_measures(found.roll.array, found, own)
-    yield testify("minimum_volume", own, {name: measures[name] for name in ("dip", "mean")}, found)
+    yield testify_to_rise("minimum_volume", own, found.roll.array, found, because=found)
 
 
 @minimum_volume_testimony.precondition

@@ -6,7 +6,7 @@ The maths is imported late, as every profile imports this module and only `full`
 from collections.abc import Iterator
 
 from blackboard import Bulk, Claim, Claims, Decline, Tile, Window, knowledge_source
-from knowledge_sources.notes.blind.measures import case_measures, heard, pitch_content
+from knowledge_sources.notes.blind.measures import pitch_content, testify_to_rise
 from knowledge_sources.notes.blind.naming import keys_among
 from knowledge_sources.notes.blind.sample import (
     doubt_once_learned,
@@ -14,7 +14,8 @@ from knowledge_sources.notes.blind.sample import (
     sampled_frames,
     sampled_tiles,
 )
-from knowledge_sources.notes.testimony import own_cases, testify
+from knowledge_sources.notes.plca.templates import heard
+from knowledge_sources.notes.testimony import own_cases
 from knowledge_sources.vocabulary import TILE, Case, CauseSpectra, Spectrum, Testimony, Tuning
 
 _CAUSES = 40
@@ -45,14 +46,13 @@ def multiple_cause_testimony(
     tuning: Window[Tuning],
     tile: Tile,
 ) -> Iterator[Claims[Testimony]]:
-    """Reports whether a recurring sound with each case's pitch comes on and lasts."""
+    """Reports whether a recurring sound with each case's pitch comes on as it starts."""
     from knowledge_sources.factorisation import multiple_cause as model
 
     own, spectrum, causes = own_cases(cases, tile), spectra.first(), learned.first()
     measured = model.measure(heard(spectrum, tuning.first()), causes.spectra.array, iterations=15)
-    found = case_measures(causes.content.array @ measured, spectrum, own)
-    measures = {name: found[name] for name in ("dip", "later")}
-    yield testify("multiple_cause", own, measures, (spectrum, causes))
+    roll = causes.content.array @ measured
+    yield testify_to_rise("multiple_cause", own, roll, spectrum, because=(spectrum, causes))
 
 
 @multiple_cause_testimony.precondition

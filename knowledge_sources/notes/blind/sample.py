@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from blackboard import Decline, Tile, Window
-from knowledge_sources.notes.blind.measures import heard
+from knowledge_sources.notes.plca.templates import heard
 from knowledge_sources.notes.testimony import doubt
 from knowledge_sources.units import FPS, Floats
 from knowledge_sources.vocabulary import Case, Spectrum, Tuning

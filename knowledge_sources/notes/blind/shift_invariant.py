@@ -8,14 +8,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from blackboard import Bulk, Claim, Claims, Decline, Tile, Window, knowledge_source
-from knowledge_sources.notes.blind.measures import case_measures, heard
+from knowledge_sources.notes.blind.measures import testify_to_rise
 from knowledge_sources.notes.blind.sample import (
     doubt_once_learned,
     enough_sound,
     sampled_frames,
     sampled_tiles,
 )
-from knowledge_sources.notes.testimony import own_cases, testify
+from knowledge_sources.notes.plca.templates import heard
+from knowledge_sources.notes.testimony import own_cases
 from knowledge_sources.spectrum.log_frequency import PITCHES, STEPS
 from knowledge_sources.units import KEYS, LOWEST_KEY, Floats
 from knowledge_sources.vocabulary import TILE, Case, SlidingSpectrum, Spectrum, Testimony, Tuning
@@ -78,8 +79,7 @@ def shift_invariant_testimony(
     """Reports whether the recording's usual spectrum slides to each case's pitch as it starts."""
     own, spectrum, kernel = own_cases(cases, tile), spectra.first(), learned.first()
     roll = slide(heard(spectrum, tuning.first()), kernel.spectrum.array)
-    dip = case_measures(roll, spectrum, own)["dip"]
-    yield testify("shift_invariant", own, {"dip": dip}, (spectrum, kernel))
+    yield testify_to_rise("shift_invariant", own, roll, spectrum, because=(spectrum, kernel))
 
 
 @shift_invariant_testimony.precondition

@@ -6,7 +6,7 @@ The maths is imported late, as every profile imports this module and only `full`
 from collections.abc import Iterator
 
 from blackboard import Bulk, Claim, Claims, Decline, Tile, Window, knowledge_source
-from knowledge_sources.notes.blind.measures import case_measures, heard, pitch_content
+from knowledge_sources.notes.blind.measures import pitch_content, testify_to_rise
 from knowledge_sources.notes.blind.naming import keys_among
 from knowledge_sources.notes.blind.sample import (
     doubt_once_learned,
@@ -14,7 +14,8 @@ from knowledge_sources.notes.blind.sample import (
     sampled_frames,
     sampled_tiles,
 )
-from knowledge_sources.notes.testimony import own_cases, testify
+from knowledge_sources.notes.plca.templates import heard
+from knowledge_sources.notes.testimony import own_cases
 from knowledge_sources.vocabulary import TILE, Case, SparseSpectra, Spectrum, Testimony, Tuning
 
 _SPECTRA = 55
@@ -51,9 +52,7 @@ def sparse_coding_testimony(
     own, spectrum, code = own_cases(cases, tile), spectra.first(), learned.first()
     seen, prior = heard(spectrum, tuning.first()), Prior(code.weight, code.knee)
     roll = code.content.array @ encode(seen, code.spectra.array, prior, iterations=15)
-    found = case_measures(roll, spectrum, own)
-    measures = {name: found[name] for name in ("dip", "mean")}
-    yield testify("sparse_coding", own, measures, (spectrum, code))
+    yield testify_to_rise("sparse_coding", own, roll, spectrum, because=(spectrum, code))
 
 
 @sparse_coding_testimony.precondition

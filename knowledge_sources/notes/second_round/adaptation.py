@@ -6,8 +6,8 @@ import numpy as np
 
 from blackboard import Bulk, Claim, Decline, Previous, Window, knowledge_source
 from knowledge_sources.factorisation.plca import Factors, improve, relearn
-from knowledge_sources.notes.plca.templates import compress, noise_templates, note_templates, unit
-from knowledge_sources.spectrum.log_frequency import STEPS, log_spectrogram
+from knowledge_sources.notes.plca.templates import general_templates, heard, noise_templates, unit
+from knowledge_sources.spectrum.log_frequency import STEPS
 from knowledge_sources.units import KEYS, LOWEST_KEY, Bools, Floats
 from knowledge_sources.vocabulary import Note, OwnTemplates, Spectrum, Tuning
 
@@ -22,17 +22,17 @@ def adapt(seen: Floats, playing: Bools) -> Floats:
 
     A key that never sounds borrows the nearest one's template, shifted, if that is within a fifth.
     """
-    general = unit(unit(note_templates().sum(axis=2)).sum(axis=1))
-    noise, heard = unit(noise_templates()), np.flatnonzero(playing.any(axis=1))
-    own = general[heard]
-    factors = Factors.plain(playing[heard] * seen.sum(axis=0), len(noise))
+    general = general_templates()
+    noise, played = unit(noise_templates()), np.flatnonzero(playing.any(axis=1))
+    own = general[played]
+    factors = Factors.plain(playing[played] * seen.sum(axis=0), len(noise))
     for step in range(8):
         factors = improve(seen, own[:, None, None, None], noise, factors)
         if step >= 2:
-            own = unit(relearn(seen, own, noise, factors) + 20 * general[heard])
+            own = unit(relearn(seen, own, noise, factors) + 20 * general[played])
 
-    nearest = np.abs(np.arange(KEYS)[:, None] - heard).argmin(axis=1)
-    steps = np.arange(KEYS) - heard[nearest]
+    nearest = np.abs(np.arange(KEYS)[:, None] - played).argmin(axis=1)
+    steps = np.arange(KEYS) - played[nearest]
     source = np.clip(np.arange(seen.shape[0]) - STEPS * steps[:, None], 0, seen.shape[0] - 1)
     return np.where(np.abs(steps[:, None]) <= 7, unit(own[nearest[:, None], source]), general)
 
@@ -48,8 +48,7 @@ def own_templates(
     sample = spectra[np.sort(np.argsort(-counts, kind="stable")[:_TILES])]
     for spectrum in sample:
         frames = slice(spectrum.own.start, spectrum.own.stop, _STRIDE)
-        arrays = spectrum.long.array[frames], spectrum.medium.array[frames]
-        seen.append(compress(log_spectrogram(*arrays, cents=tuning.first().cents)))
+        seen.append(heard(spectrum, tuning.first(), frames))
         roll = np.zeros((KEYS, spectrum.long.shape[0]), bool)
         here = sure.during(spectrum.start, spectrum.end)
         first, stop = np.maximum(spectrum.frame(here.start), 0), spectrum.frame(here.end + 0.1)

@@ -7,9 +7,8 @@ import numpy as np
 from blackboard import Claims, Decline, Tile, Window, knowledge_source
 from knowledge_sources.factorisation.plca import Factors, improve
 from knowledge_sources.notes.plca.notes import measure, relative_strength
-from knowledge_sources.notes.plca.templates import BANDS, compress, noise_templates, unit
+from knowledge_sources.notes.plca.templates import BANDS, heard, noise_templates, unit
 from knowledge_sources.notes.testimony import doubt, own_cases, testify
-from knowledge_sources.spectrum.log_frequency import log_spectrogram
 from knowledge_sources.units import LOWEST_KEY, Floats
 from knowledge_sources.vocabulary import (
     TILE,
@@ -50,11 +49,11 @@ def rehearing(
     """Reports how far each case's pitch rises under the recording's own templates."""
     own, spectrum, learned = own_cases(cases, tile), spectra.first(), templates.first()
     keys = np.unique(cases.pitch) - LOWEST_KEY
-    seen = log_spectrogram(spectrum.long.array, spectrum.medium.array, cents=tuning.first().cents)
+    seen = heard(spectrum, tuning.first())
     expected = np.full((len(keys), seen.shape[1]), 0.01)
     for forecast in forecasts:
         expected += forecast.curves.array[:, keys, : seen.shape[1]].sum(axis=0)
-    strength = relative_strength(rehear(compress(seen), learned.spectra.array[keys], expected))
+    strength = relative_strength(rehear(seen, learned.spectra.array[keys], expected))
     rows = keys.searchsorted(own.pitch - LOWEST_KEY)
     measures = measure(strength, rows, spectrum.frame(own.start), spectrum.frame(own.end))
     yield testify("rehearing", own, {"dip": measures["dip"]}, (spectrum, learned))
