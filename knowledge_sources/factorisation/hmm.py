@@ -1,4 +1,4 @@
-"""Posteriors of many small hidden Markov models at once."""
+"""The forward-backward algorithm: for many small chains at once, and exactly for one."""
 
 import numpy as np
 

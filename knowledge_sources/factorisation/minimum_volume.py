@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from knowledge_sources.factorisation.descent import Factorisation, Factors, descend
 from knowledge_sources.factorisation.divergence import KULLBACK_LEIBLER
-from knowledge_sources.factorisation.nmf import pose
+from knowledge_sources.factorisation.starts import pose
 from knowledge_sources.factorisation.updates import LEAST, Pull, loss, sweep
 from knowledge_sources.units import Floats
 

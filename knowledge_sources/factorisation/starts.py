@@ -1,8 +1,11 @@
-"""Checks a blind learner's data, and gives it somewhere to start."""
+"""Checks a factorisation's data, and gives it somewhere to start."""
+
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from knowledge_sources.factorisation.descent import Factorisation
 from knowledge_sources.factorisation.divergence import FLOOR
 from knowledge_sources.units import Floats
 
@@ -38,3 +41,53 @@ def unlike_frames(data: Floats, count: int) -> Floats:
         likeness = np.maximum(likeness, shapes[:, chosen[-1]] @ shapes)
     start = shapes[:, chosen] + 0.05 * shapes.mean(axis=1, keepdims=True) + FLOOR
     return np.asarray(start / np.linalg.norm(start, axis=0))
+
+
+@dataclass(frozen=True)
+class Posed:
+    """Data divided by their mean, `scale`, so that no level overflows; and a start for them."""
+
+    data: Floats
+    templates: Floats
+    activations: Floats
+    scale: float
+
+    def answer(self, found: Factorisation, beta: float) -> Factorisation:
+        """A factorisation of the scaled data, as one of the data that were given."""
+        activations = found.activations * self.scale
+        return Factorisation(found.templates, activations, found.losses * self.scale**beta)
+
+
+def pose(
+    data: ArrayLike,
+    rank: int | None,
+    templates: ArrayLike | None,
+    activations: ArrayLike | None,
+    seed: int,
+    beta: float,
+) -> Posed:
+    """Check a problem, scale it, and draw at random whatever of its start is not given."""
+    data = non_negative(data, "data")
+    (bins, frames), kind = data.shape, data.dtype
+    known = np.empty((bins, 0)) if templates is None else non_negative(templates, "templates")
+    rank = known.shape[1] if rank is None else rank
+    if not isinstance(rank, int | np.integer) or rank < max(known.shape[1], 1):
+        raise ValueError(f"rank must be a whole number, {max(known.shape[1], 1)} or more")
+    if len(known) != bins:
+        raise ValueError(f"templates must have the data's {bins} rows, not {len(known)}")
+    if not np.isfinite(beta):
+        raise ValueError(f"beta must be a number, not {beta}")
+
+    scale = float(data.mean(dtype=np.float64)) or 1.0
+    scaled = np.divide(data, scale, order="F")
+    if beta <= 0:
+        scaled += FLOOR  # A cell of zero would be infinitely far from every model.
+    random = np.random.default_rng(seed)
+    level = known.mean() if known.any() else 1.0
+    drawn = random.uniform(0.1, 1.9, (bins, rank - known.shape[1])) * level
+    start: Floats = np.asfortranarray(np.hstack([known, drawn]), kind)
+    if activations is None:
+        gains = random.uniform(0.1, 1.9, (rank, frames)) / (rank * level)
+    elif (gains := non_negative(activations, "activations") / scale).shape != (rank, frames):
+        raise ValueError(f"activations must be shaped {(rank, frames)}, not {gains.shape}")
+    return Posed(scaled, start, np.asfortranarray(gains, kind), scale)

@@ -49,59 +49,30 @@ class Misfit(NamedTuple):
 
 
 def misfit(
-    data: Floats,
-    templates: Floats,
-    activations: Floats,
-    beta: float,
-    *,
-    weights: Floats | None = None,
-    rest: Floats | None = None,
+    data: Floats, templates: Floats, activations: Floats, beta: float, *, rest: Floats | None = None
 ) -> Misfit:
     """How the data differ from the model. Under Kullback-Leibler, this is PLCA's E-step.
 
-    `weights` scale each cell's divergence, and `rest` is a further part of the model. Both
-    broadcast against the data.
+    `rest` is a further part of the model, which broadcasts against the data.
     """
     model = _model(data, templates, activations)
     if rest is not None:
         model += rest
-    up, down = gradient_terms(data, model, beta)
-    if weights is None:
-        return Misfit(up, down)
-    weights = np.broadcast_to(weights, data.shape)
-    return Misfit(up * weights, weights if down is None else down * weights)
+    return Misfit(*gradient_terms(data, model, beta))
 
 
-def pull_on_activations(
-    data: Floats,
-    templates: Floats,
-    activations: Floats,
-    beta: float,
-    *,
-    weights: Floats | None = None,
-    rest: Floats | None = None,
-) -> Pull:
-    """The two terms of the gradient by the activations, given what `misfit` takes."""
-    if beta == EUCLIDEAN and weights is None and rest is None:
+def pull_on_activations(data: Floats, templates: Floats, activations: Floats, beta: float) -> Pull:
+    """The two terms of the gradient by the activations."""
+    if beta == EUCLIDEAN:
         return Pull(templates.T @ data, (templates.T @ templates) @ activations)
-    cells = misfit(data, templates, activations, beta, weights=weights, rest=rest)
-    return cells.on_activations(templates)
+    return misfit(data, templates, activations, beta).on_activations(templates)
 
 
-def pull_on_templates(
-    data: Floats,
-    templates: Floats,
-    activations: Floats,
-    beta: float,
-    *,
-    weights: Floats | None = None,
-    rest: Floats | None = None,
-) -> Pull:
-    """The two terms of the gradient by the templates, given what `misfit` takes."""
-    if beta == EUCLIDEAN and weights is None and rest is None:
+def pull_on_templates(data: Floats, templates: Floats, activations: Floats, beta: float) -> Pull:
+    """The two terms of the gradient by the templates."""
+    if beta == EUCLIDEAN:
         return Pull((activations @ data.T).T, ((activations @ activations.T) @ templates.T).T)
-    cells = misfit(data, templates, activations, beta, weights=weights, rest=rest)
-    return cells.on_templates(activations)
+    return misfit(data, templates, activations, beta).on_templates(activations)
 
 
 def step(factor: Floats, pull: Pull, beta: float) -> Floats:

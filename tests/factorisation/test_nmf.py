@@ -7,7 +7,12 @@ from sklearn.decomposition import non_negative_factorization
 from knowledge_sources.factorisation.divergence import divergence
 from knowledge_sources.factorisation.nmf import nmf, plca
 from knowledge_sources.factorisation.plca import Factors, improve
-from knowledge_sources.factorisation.updates import pull_on_activations, pull_on_templates, update
+from knowledge_sources.factorisation.updates import (
+    misfit,
+    pull_on_activations,
+    pull_on_templates,
+    update,
+)
 
 seeded = settings(derandomize=True, deadline=None, max_examples=25)
 seeds = st.integers(0, 2**32)
@@ -41,17 +46,14 @@ def test_the_named_divergences_are_limits_of_the_general_one(beta, expected):
 def test_the_pulls_are_the_gradient(seed, beta):
     data, w, h = problem(seed)
     random = np.random.default_rng(seed)
-    weights, rest = random.random(data.shape[1]), random.random((len(data), 1))
-
-    def weighted(w, h):
-        cells = zip(weights, data.T, (w @ h + rest).T, strict=True)
-        return sum(weight * divergence(seen, model, beta) for weight, seen, model in cells)
-
     dw, dh = (1e-6 * random.random(factor.shape) for factor in (w, h))
-    on_w = pull_on_templates(data, w, h, beta, weights=weights, rest=rest)
-    on_h = pull_on_activations(data, w, h, beta, weights=weights, rest=rest)
-    slope = ((on_w.down - on_w.up) * dw).sum() + ((on_h.down - on_h.up) * dh).sum()
-    assert weighted(w + dw, h + dh) - weighted(w - dw, h - dh) == pytest.approx(2 * slope, rel=1e-4)
+    rest = random.random((len(data), 1))
+    cells = misfit(data, w, h, beta, rest=rest)
+    plain = pull_on_templates(data, w, h, beta), pull_on_activations(data, w, h, beta)
+    for more, (on_w, on_h) in (0, plain), (rest, (cells.on_templates(h), cells.on_activations(w))):
+        slope = ((on_w.down - on_w.up) * dw).sum() + ((on_h.down - on_h.up) * dh).sum()
+        above, below = (divergence(data, (w + s * dw) @ (h + s * dh) + more, beta) for s in (1, -1))
+        assert above - below == pytest.approx(2 * slope, rel=1e-4)
 
 
 @seeded
