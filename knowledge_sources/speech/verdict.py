@@ -18,6 +18,8 @@ from knowledge_sources.vocabulary import (
     SpeechStem,
 )
 
+_CAUTION = 2  # How hard doubt that a sound is there at all counts against it in each cell.
+
 
 def divided(odds: Floats, speech: float, music: float) -> Floats:
     """Speech's part of each cell, given the belief that each sound is there at all.
@@ -26,7 +28,7 @@ def divided(odds: Floats, speech: float, music: float) -> Floats:
     """
     if min(speech, music) < CREDIBLE:
         return np.full(odds.shape, speech > music, np.float32)
-    return as_mask(odds + np.log(speech / music))
+    return as_mask(odds + _CAUTION * np.log(speech / music))
 
 
 @knowledge_source(tile=TILE, essential=True)
@@ -37,9 +39,9 @@ def speech_judge(
     hint, heard = hints.first(), [*hints, *fits]
     power, network = hint.power.array, hint.odds.array.astype(np.float32)
     models = fits.first().odds.array if len(fits) else None
-    beliefs = []
+    measured, beliefs = measures(power, network, models), []
     for sound, part in zip(SOUNDS, (hint.share, 1 - hint.share), strict=True):
-        weighed = weights(sound).terms(measures(sound, power, network, models))
+        weighed = weights(sound).terms(measured[sound])
         terms = {name: round(float(term), 2) for name, term in weighed.items()}
         presence = Presence(hint.start, hint.end, sound, round(part, 3))
         yield Claim(presence, terms=terms, threshold=CREDIBLE, because=heard)

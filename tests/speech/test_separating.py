@@ -82,7 +82,8 @@ def test_what_is_shipped_tells_a_voice_from_a_piano():
     piano, voice = soxr.resample(samples.mean(axis=1), rate, RATE)[: 4 * RATE], babble(4, RATE)
     piano *= voice.std() / piano.std()
     assert clarity(voice, separated(voice + piano).stems["speech"]) > 8
-    assert clarity(voice, separated(voice).stems["speech"]) > 90
+    for hum in (0, 0.2 * voice.std() * np.sin(2 * np.pi * 60 * np.arange(len(voice)) / RATE)):
+        assert clarity(voice + hum, separated(voice + hum).stems["speech"]) > 90
     assert clarity(piano, separated(piano).stems["music"]) > 90
 
 
@@ -123,7 +124,7 @@ def test_the_command_writes_two_stems_that_why_explains(by_register, tmp_path, m
     assert main(["why", "show.board", stem]) == 0
     assert "the network hears" in capfd.readouterr().out
     assert main(["why", "show.board", "--kind", "presence", "--at", "1"]) == 0
-    assert "the models of the voice" in capfd.readouterr().out
+    assert "how much of the passage" in capfd.readouterr().out
     assert main(call) == 0
     assert "up to date" in capfd.readouterr().out
     assert main([*call, "--sources", "3"]) == 2

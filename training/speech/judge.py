@@ -28,7 +28,7 @@ def _measured(samples: Floats) -> dict[str, dict[str, float]]:
     board = analyse(open_audio(samples, RATE), witnesses, 1, False).board
     hint, fits = board.query(SpeechHint).first(), board.query(SpeechFit)
     models = fits.first().odds.array if len(fits) else None
-    return {sound: measures(sound, hint.power.array, hint.odds.array, models) for sound in SOUNDS}
+    return measures(hint.power.array, hint.odds.array, models)
 
 
 def _rows(columns: Columns, chosen: Bools) -> Columns:

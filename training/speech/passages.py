@@ -68,9 +68,19 @@ def _briefly(rng: Generator, audio: Floats) -> Floats:
     return audio * np.clip((rng.uniform(0.25, 1.5) - distance) / 0.02, 0, 1)
 
 
+def _hum(rng: Generator) -> Floats:
+    """The mains and a rumble, at unit level."""
+    turns = 2 * np.pi * rng.choice([50, 60]) * np.arange(_LENGTH) / RATE
+    mains = sum(rng.random() ** 3 / number * np.sin(number * turns) for number in range(1, 7))
+    rumble = np.convolve(rng.normal(size=_LENGTH), np.hanning(rng.integers(100, 400)), "same")
+    hum = mains / mains.std() + rumble / rumble.std() * 3 * rng.random() ** 3
+    return hum / hum.std()
+
+
 def _mixed(rng: Generator, kind: str, speech: Floats, music: Floats) -> Floats:
     decibels = rng.uniform(-24, -8) if kind == "faint music" else rng.uniform(-8, 8)
     speech = _briefly(rng, speech) if kind == "few words" else speech
+    speech = speech + _hum(rng) * 10 ** (rng.uniform(-30, -12) / 20) * (rng.random() < 0.25)
     music = _briefly(rng, music) if kind == "brief music" else music
     parts = [speech * (kind != "music"), music * 10 ** (decibels / 20) * (kind != "speech")]
     truth = 0.05 * np.array(parts, np.float32)
