@@ -112,7 +112,8 @@ class Transcription:
     @property
     def seconds(self) -> float:
         """The length of the recording."""
-        return float((self.board.query(Recording) or self.board.query(Bar)).end.max(initial=0.0))
+        tiles, bars = self.board.query(Recording), self.board.query(Bar)
+        return float((tiles or bars).end.max(initial=0.0))
 
     @property
     def damage(self) -> str:
