@@ -19,6 +19,8 @@ HOP = 320
 FPS = RATE // HOP
 LOWEST_KEY = 21
 KEYS = 88
+SILENCE = 10 ** (-88 / 20)
+"""An amplitude just above the dither of a 16-bit file."""
 
 _NAMES = ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B")
 _ACCIDENTALS = {"": 0, "#": 1, "♯": 1, "b": -1, "♭": -1}
@@ -36,7 +38,12 @@ def hertz(pitch: ArrayLike) -> Floats:
 
 def note_name(pitch: int) -> str:
     """The name of a MIDI number: 60 is C4."""
-    return f"{_NAMES[pitch % 12]}{pitch // 12 - 1}"
+    return f"{class_name(pitch)}{pitch // 12 - 1}"
+
+
+def class_name(pitch: int) -> str:
+    """The name of a pitch or pitch class, without an octave: 1 is C#."""
+    return _NAMES[pitch % 12]
 
 
 def parse_pitch(text: str) -> int:

@@ -9,9 +9,9 @@ from blackboard import Claim, Decline, Window, knowledge_source
 from knowledge_sources.fitted import Model, load_model
 from knowledge_sources.harmony.chroma import CHROMA_RATE
 from knowledge_sources.harmony.perceptron import WEIGHTS, recognise
-from knowledge_sources.harmony.symbols import INTERVALS, QUALITIES, Symbol, class_name
+from knowledge_sources.harmony.symbols import INTERVALS, QUALITIES, Symbol
 from knowledge_sources.harmony.timeline import joined, runs, steadiest_path
-from knowledge_sources.units import Floats, Ints
+from knowledge_sources.units import Floats, Ints, class_name
 from knowledge_sources.vocabulary import Beat, Chroma, EchoedHarmony, Sonority
 
 CHANGE_COST = 4.0

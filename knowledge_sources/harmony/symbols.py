@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from knowledge_sources.units import note_name, parse_pitch
+from knowledge_sources.units import class_name, parse_pitch
 
 INTERVALS = {
     "maj": (0, 4, 7),
@@ -20,11 +20,6 @@ INTERVALS = {
 """Each quality's semitones above the root. Qualities built on one triad are neighbours."""
 QUALITIES = tuple(INTERVALS)
 DEGREES = ("1", "b2", "2", "b3", "3", "4", "b5", "5", "#5", "bb7", "b7", "7")
-
-
-def class_name(pitch: int) -> str:
-    """The name of a pitch or pitch class, without an octave: 1 is C#."""
-    return note_name(60 + pitch % 12)[:-1]
 
 
 class Symbol(NamedTuple):

@@ -69,10 +69,8 @@ def part_spectra(
     playing = np.zeros((len(keys), len(times)))
     np.maximum.at(playing, template, gates)
 
-    templates, noise = (
-        general,
-        normalised((1 / (1 + (hz / _NOISE_CORNERS) ** 2)).astype(np.float32)),
-    )
+    templates = general
+    noise = normalised((1 / (1 + (hz / _NOISE_CORNERS) ** 2)).astype(np.float32))
     factors = Factors.plain(playing * seen.sum(axis=0), len(noise))
     factors = replace(factors, noise=factors.noise * np.float32(0.02))
     for _ in range(_STEPS):

@@ -9,6 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from blackboard import Blackboard
 from knowledge_sources.parts.note_model import RINGING, Score, part_spectra
 from knowledge_sources.parts.roster import RESIDUAL, part_names, parts_on
+from knowledge_sources.spectrum.stft import hann, quick_size
 from knowledge_sources.units import Floats
 from knowledge_sources.vocabulary import Instrument, Note
 
@@ -51,9 +52,9 @@ def score_stems(
     score: Score, parts: Sequence[Instrument | None], blocks: Iterable[Floats], rate: float
 ) -> Iterator[Floats]:
     """`part_stems` for notes from anywhere. `parts` has each one's learned instrument, or None."""
-    hop = _hop(rate)
+    hop = quick_size(_HOP_SECONDS * rate, 4)
     size = _OVERLAP * hop
-    taper = np.hanning(size + 1)[:-1].astype(np.float32)
+    taper = hann(size).astype(np.float32)
     hz = np.fft.rfftfreq(size, 1 / rate)
     carried: Floats | float = 0.0
     for first, samples, wanted in _chunks(blocks, hop, len(parts) + 1):
@@ -74,12 +75,6 @@ def score_stems(
         stems[-1] = samples[wanted] - stems[:-1].sum(axis=0)
         if stems.shape[1]:
             yield stems
-
-
-def _hop(rate: float) -> int:
-    """About `_HOP_SECONDS`, in a number of samples whose transform is quick."""
-    unit = 2 ** int(np.log2(_HOP_SECONDS * rate / 4))
-    return int(unit * round(_HOP_SECONDS * rate / unit))
 
 
 def _chunks(blocks: Iterable[Floats], hop: int, stems: int) -> Iterator[tuple[int, Floats, slice]]:

@@ -13,7 +13,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from blackboard import Claim, Window
 from knowledge_sources.separation.frames import Complexes, power
 from knowledge_sources.separation.projection import adjoint
-from knowledge_sources.units import RATE, Floats, Ints
+from knowledge_sources.spectrum.stft import hann
+from knowledge_sources.units import RATE, SILENCE, Floats, Ints
 from knowledge_sources.vocabulary import Recording, Unmixing
 
 MOST_SOURCES = 8
@@ -21,7 +22,6 @@ MOST_SOURCES = 8
 _MOST_TILES = 6
 _GLIMPSED = 2**17  # Samples that are enough for a first look.
 _SHORTEST = 1.0  # Seconds.
-_SILENCE = 10 ** (-88 / 10)  # A power just above the dither of a 16-bit file.
 _DEAD = 1e-6  # A channel with this part of the loudest one's power.
 _COPIED = 3e-5  # A channel with this part of its power that the others do not have.
 _MOST_SPREAD = 0.05  # Of a panned mix. Lossy coding and shared partials give it some,
@@ -99,7 +99,7 @@ class Excerpt:
         dead = sorted(set(range(channels)) - set(self._live.tolist()))
         if channels == 1:
             return "there is only one channel"
-        if self._powers.max() < _SILENCE:
+        if self._powers.max() < SILENCE**2:
             return "the recording is silent"
         if length < _SHORTEST * RATE:
             return f"the recording is shorter than {_SHORTEST:g} s"
@@ -158,5 +158,5 @@ def _glimpses(signals: Floats, size: int) -> Complexes:
     signals = np.pad(signals, ((0, 0), (0, size))) if signals.shape[1] < size else signals
     every = sliding_window_view(signals, size, axis=1)
     frames = every[:, :: max(every.shape[1] * size // _GLIMPSED, size)]
-    taper = np.hanning(size + 1)[:-1].astype(np.float32)
+    taper = hann(size).astype(np.float32)
     return np.fft.rfft(frames * taper).transpose(2, 0, 1)[2:].astype(np.complex128, order="C")

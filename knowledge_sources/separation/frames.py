@@ -11,6 +11,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from knowledge_sources.spectrum.stft import hann
 from knowledge_sources.units import Floats
 
 Complexes = NDArray[np.complexfloating[Any, Any]]
@@ -19,7 +20,7 @@ Complexes = NDArray[np.complexfloating[Any, Any]]
 @cache
 def _tapers(window: int) -> tuple[Floats, Floats]:
     """For analysis, between a sine's and Hann's; and for synthesis, the one that undoes it."""
-    taper = np.hanning(window + 1)[:-1] ** 0.75
+    taper = hann(window) ** 0.75
     undoing = taper / (taper**2 + np.roll(taper, window // 2) ** 2)
     return taper.astype(np.float32), undoing.astype(np.float32)
 

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from blackboard import Claim, Window, knowledge_source
-from knowledge_sources.units import RATE, Floats
+from knowledge_sources.units import RATE, SILENCE, Floats
 from knowledge_sources.vocabulary import Downmix, Recording
 
 STANDARD_LEVEL = 0.1
 """The RMS that the louder part of every recording is brought to."""
-_SILENCE = 10 ** (-88 / 20)  # Just above the dither of a 16-bit file.
 _BLOCK = RATE // 10
 
 
@@ -28,7 +27,7 @@ def channel_weights(tiles: Iterable[Floats]) -> Floats | None:
     # Pauses say nothing of the level, however long they are.
     sounding = np.sort(power[power >= power.max() * 1e-4])
     level = np.sqrt(sounding[len(sounding) // 2 :].mean()) if len(sounding) else 0.0
-    return None if level < _SILENCE else signs * (STANDARD_LEVEL / level)
+    return None if level < SILENCE else signs * (STANDARD_LEVEL / level)
 
 
 def _block_covariances(samples: Floats) -> Floats:

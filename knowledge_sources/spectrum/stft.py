@@ -14,9 +14,20 @@ LONG, MEDIUM, SHORT = 4096, 1536, 512
 _BLOCK = 64  # Frames transformed at a time, so that the work stays in the processor's cache.
 
 
+def hann(window: int) -> Floats:
+    """Hann's taper in its periodic form, whose overlapping copies add up to a constant."""
+    return np.hanning(window + 1)[:-1]
+
+
+def quick_size(samples: float, steps: int) -> int:
+    """A length near `samples` whose transform is quick: `steps` or so times a power of two."""
+    unit = 2 ** max(int(np.log2(samples / steps)), 0)
+    return int(unit * round(samples / unit))
+
+
 @cache
-def _hann(window: int) -> Floats:
-    taper = np.hanning(window + 1)[:-1]
+def _taper(window: int) -> Floats:
+    taper = hann(window)
     return np.asarray(2 * taper / taper.mean(), np.float32)
 
 
@@ -42,6 +53,6 @@ def magnitudes(
     result = np.empty((len(frames), window // 2 + 1), np.float32)
     for at in range(0, len(frames), _BLOCK):
         # With any other `norm`, numpy works in double precision and takes far longer.
-        transformed = np.fft.rfft(frames[at : at + _BLOCK] * _hann(window), norm="forward")
+        transformed = np.fft.rfft(frames[at : at + _BLOCK] * _taper(window), norm="forward")
         np.abs(transformed, out=result[at : at + _BLOCK])
     return result

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from blackboard import Claims, Decline, Tile, Window, knowledge_source
-from knowledge_sources.notes.grouping.harmonicity import MARGIN
-from knowledge_sources.notes.grouping.series import series_of
+from knowledge_sources.notes.grouping.series import MARGIN, series_of
 from knowledge_sources.notes.testimony import doubt, own_cases, testify
 from knowledge_sources.units import Floats, Ints
 from knowledge_sources.vocabulary import TILE, Case, Partial, Testimony, Tracks, Tuning
@@ -37,9 +36,7 @@ def measure(cents: Floats) -> dict[str, Floats]:
     own = (cents**2).sum(axis=(1, 2))
     shared = ((cents.sum(axis=1) ** 2).sum(axis=1) - own) / (cents.shape[1] - 1)
     size = cents.shape[1] * cents.shape[2]
-    return {
-        "together": shared / (own + size),
-    }
+    return {"together": shared / (own + size)}
 
 
 @knowledge_source(tile=TILE, margin=MARGIN)

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from blackboard import Claims, Tile, Window, knowledge_source
-from knowledge_sources.notes.grouping.harmonicity import MARGIN
-from knowledge_sources.notes.grouping.series import HARMONICS, Series, series_of
+from knowledge_sources.notes.grouping.series import IMPORTANCE, MARGIN, Series, series_of
 from knowledge_sources.notes.testimony import doubt, own_cases, testify
 from knowledge_sources.units import Floats
 from knowledge_sources.vocabulary import TILE, Case, Partial, Testimony, Tuning
@@ -14,16 +13,15 @@ from knowledge_sources.vocabulary import TILE, Case, Partial, Testimony, Tuning
 
 def measure(series: Series, start: Floats, born: Floats, dies: Floats) -> dict[str, Floats]:
     """How many of each note's harmonics are born at its `start`, and die with its lowest."""
-    weights = HARMONICS**-0.5 / (HARMONICS**-0.5).sum()
     lateness = series.take(born, np.inf) - start[:, None]
     fresh = np.exp(-((lateness / 0.06) ** 2))
     ends = series.take(dies)
     lowest = ends[np.arange(len(ends)), series.present.argmax(axis=1)]
     return {
-        "born": fresh @ weights,
+        "born": fresh @ IMPORTANCE,
         "fundamental_born": fresh[:, 0],
-        "old": (lateness < -0.1) @ weights,
-        "die_together": (series.present & (np.abs(ends - lowest[:, None]) < 0.08)) @ weights,
+        "old": (lateness < -0.1) @ IMPORTANCE,
+        "die_together": (series.present & (np.abs(ends - lowest[:, None]) < 0.08)) @ IMPORTANCE,
     }
 
 

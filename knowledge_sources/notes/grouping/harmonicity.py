@@ -6,7 +6,8 @@ import numpy as np
 
 from blackboard import Claims, Tile, Window, knowledge_source
 from knowledge_sources.notes.grouping.series import (
-    HARMONICS,
+    IMPORTANCE,
+    MARGIN,
     Series,
     amplitudes,
     find_series,
@@ -24,9 +25,6 @@ from knowledge_sources.vocabulary import (
     Tuning,
 )
 
-MARGIN = 0.3
-"""How far beyond its tile an expert looks for a note's partials."""
-
 
 def group_partials(start: Floats, end: Floats, hz: Floats, level: Floats) -> tuple[Ints, Series]:
     """The partials that are fundamentals, and their series.
@@ -41,12 +39,12 @@ def group_partials(start: Floats, end: Floats, hz: Floats, level: Floats) -> tup
     under = found.take(level) < level[tried, None] + 10
     overtones = found.rows[:, 1:][(rich[:, None] & together & under)[:, 1:]]
     kept = rich & ~np.isin(tried, overtones)
-    return tried[kept], Series(found.rows[kept], found.cents[kept], found.stiffness[kept])
+    return tried[kept], found.only(kept)
 
 
 def completeness(series: Series) -> Floats:
-    """How much of a series is there, from 0 to 1. Low harmonics count for more."""
-    return np.asarray(series.present @ (HARMONICS**-0.5) / (HARMONICS**-0.5).sum())
+    """How much of a series is there, from 0 to 1."""
+    return np.asarray(series.present @ IMPORTANCE)
 
 
 def measure(series: Series, level: Floats) -> dict[str, Floats]:
@@ -70,7 +68,7 @@ def harmonic_grouping(partials: Window[Partial], tile: Tile) -> Iterator[Claims[
     """Groups partials into harmonic series, allowing for stiff strings."""
     rows, series = group_partials(partials.start, partials.end, partials.hz, partials.level)
     owned = tile.owns(partials.start[rows]) & ~partials.carried[rows]
-    series = Series(series.rows[owned], series.cents[owned], series.stiffness[owned])
+    series = series.only(owned)
     lowest = partials[rows[owned]]
     yield Claims(
         HarmonicGroup,

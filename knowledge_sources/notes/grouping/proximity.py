@@ -6,7 +6,7 @@ import numpy as np
 
 from blackboard import Claims, Tile, Window, knowledge_source
 from blackboard.intervals import Sweep
-from knowledge_sources.notes.grouping.harmonicity import MARGIN
+from knowledge_sources.notes.grouping.series import MARGIN
 from knowledge_sources.notes.testimony import doubt_without_salience, own_cases, testify
 from knowledge_sources.units import Floats, midi
 from knowledge_sources.vocabulary import TILE, Case, Partial, Testimony, Tuning

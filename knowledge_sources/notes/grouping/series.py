@@ -10,7 +10,11 @@ from blackboard.intervals import Sweep
 from knowledge_sources.units import Bools, Floats, Ints, hertz
 from knowledge_sources.vocabulary import Partial, Tuning
 
+MARGIN = 0.3
+"""How far beyond its tile an expert looks for a note's partials."""
 HARMONICS = np.arange(1, 9)
+IMPORTANCE = HARMONICS**-0.5 / (HARMONICS**-0.5).sum()
+"""Each harmonic's share of a whole series. Low ones count for more."""
 STIFFNESSES = np.array([0.0, 3e-4, 1e-3, 3e-3])
 """Harmonic h of a stiff string is sharp by the factor sqrt((1 + B h^2) / (1 + B))."""
 
@@ -31,6 +35,10 @@ class Series:
     @property
     def present(self) -> Bools:
         return self.rows >= 0
+
+    def only(self, notes: Bools) -> "Series":
+        """The series of some of the notes."""
+        return Series(self.rows[notes], self.cents[notes], self.stiffness[notes])
 
     def take(self, column: Floats, missing: float = 0.0) -> Floats:
         """A column of the partials, shaped like `rows`."""

@@ -11,7 +11,8 @@ from knowledge_sources.vocabulary import TILE, Candidate, Case, Doubt, Onset
 
 TIMEKEEPERS = ("salience", "monophonic", "plca", "harmonicity")
 """Whose times a case takes, best first. Any other witness comes after these."""
-_SAME_NOTE = 0.07
+SAME_NOTE = 0.07
+"""Seconds within which candidates of one pitch are one note."""
 _COARSE = 2  # Witnesses from this rank on hear through long windows, so they defer to onsets.
 _FAINTEST = 0.05  # The belief that a case needs before witnesses spend work on it.
 _AGAINST_SALIENCE = 0.4  # The same, where the learned witness listened and did not propose it.
@@ -21,7 +22,7 @@ _PULL, _LAG = 0.25, 0.002  # Fitted to the labelled recordings.
 def leaders(start: Floats, pitch: Ints, rank: Ints) -> Ints:
     """For each candidate, the row of the best ranked one on its pitch that starts with it."""
     place = start + pitch * (np.ptp(start) + 1) if len(start) else start
-    i, j = Sweep(place, place + _SAME_NOTE, place, place + _SAME_NOTE).pairs()
+    i, j = Sweep(place, place + SAME_NOTE, place, place + SAME_NOTE).pairs()
     best = rank.copy()
     np.minimum.at(best, i, rank[j])
     found: Ints = np.argsort(rank)[best]

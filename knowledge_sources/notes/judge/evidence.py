@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from blackboard import Window, same
+from knowledge_sources.notes.judge.clerk import SAME_NOTE
 from knowledge_sources.units import Floats, Ints
 from knowledge_sources.vocabulary import Candidate, Case, Testimony
 
@@ -35,7 +36,7 @@ def gather_measures(
                 whole[rows[said]] = column
 
     found = cases.pairs(candidates, pitch=same())
-    together = np.abs(found.left.start - found.right.start) < 0.07
+    together = np.abs(found.left.start - found.right.start) < SAME_NOTE
     for witness in [name.removesuffix(".ran") for name in columns if name.endswith(".ran")]:
         proposed = columns[f"{witness}.proposed"] = columns[f"{witness}.ran"] * 0
         its = together & (found.right.witness == witness)

@@ -23,10 +23,8 @@ def _untaught(
 ) -> tuple[Weighed, dict[str, Floats]]:
     """The judge's weighing without any lesson or correction, and the measures behind it."""
     heard = testimony[(testimony.witness != "relearned") & (testimony.witness != "reviewed")]
-    measures, notes = (
-        gather_measures(cases, heard, candidates),
-        (cases.start, cases.end, cases.pitch),
-    )
+    measures = gather_measures(cases, heard, candidates)
+    notes = cases.start, cases.end, cases.pitch
     weighed = weigh(notes, measures, shipped_panels())
     measures |= context(*notes, weighed.belief).measures
     return weighed, {name: each for name, each in measures.items() if not name.endswith(".ran")}

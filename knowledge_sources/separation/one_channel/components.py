@@ -10,10 +10,9 @@ from knowledge_sources.factorisation.divergence import KULLBACK_LEIBLER, diverge
 from knowledge_sources.factorisation.minimum_volume import EMPTY, WEIGHT, minimum_volume_nmf
 from knowledge_sources.factorisation.nmf import nmf
 from knowledge_sources.separation.one_channel.sample import HZ, sampled_magnitudes
-from knowledge_sources.units import Bools, Floats
+from knowledge_sources.units import SILENCE, Bools, Floats
 from knowledge_sources.vocabulary import Component, Decomposition, Recording
 
-_SILENCE = 10 ** (-88 / 20)  # Just above the dither of a 16-bit file.
 _NOVEL = 0.1  # The divergence from the best blend of the others that a template must exceed.
 
 
@@ -46,7 +45,7 @@ def blind_components(
 ) -> Iterator[Claim[Component]]:
     """Learns the spectra that a recording is made of by minimum-volume NMF, and how many."""
     heard = sampled_magnitudes(recording)
-    if np.square(heard, dtype=float).mean(axis=0).max() < _SILENCE**2:
+    if np.square(heard, dtype=float).mean(axis=0).max() < SILENCE**2:
         return
     found = minimum_volume_nmf(heard, rank, weight=weight, iterations=100)
     order = np.argsort(-found.shares, kind="stable")

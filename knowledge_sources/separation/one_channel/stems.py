@@ -10,6 +10,7 @@ from knowledge_sources.factorisation.nmf import nmf
 from knowledge_sources.separation.frames import shares, to_signals, to_spectra
 from knowledge_sources.separation.one_channel.sample import HZ, WINDOW
 from knowledge_sources.separation.stems import with_margins
+from knowledge_sources.spectrum.stft import quick_size
 from knowledge_sources.units import RATE, Floats
 
 _MOST_VALUES = 2**22  # Samples in a block, over all stems and channels.
@@ -31,7 +32,7 @@ def component_stems(
     blocks = iter(blocks)
     if (first := next(blocks, None)) is None:
         return
-    hop = _hop(rate)
+    hop = quick_size(WINDOW / 2 * rate / RATE, 16)  # A window lasts as long as in learning.
     hz = np.fft.rfftfreq(2 * hop, 1 / rate)
     band = slice(hz.searchsorted(HZ[0] - 1), hz.searchsorted(HZ[-1] + 1))
     native = np.stack([np.interp(hz[band], HZ, each) for each in templates.T], axis=1)
@@ -45,13 +46,6 @@ def component_stems(
             stem[:] = to_signals(masks[:, row, None] * spectra, len(samples)).T[own]
         stems[0] = samples[own] - stems[1:].sum(axis=0)
         yield stems
-
-
-def _hop(rate: float) -> int:
-    """Half a window that lasts about as long as `WINDOW` did, and whose transform is quick."""
-    exact = WINDOW / 2 * rate / RATE
-    unit = 2 ** max(int(np.log2(exact / 16)), 0)
-    return int(unit * round(exact / unit))
 
 
 def _masks(
