@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -64,35 +64,45 @@ def midi_bytes(
         played.setdefault(note.part if note.part in programs else "", []).append(note)
 
     tracks, spare = [_track("tempo", _conductor(grid, keys, resolution))], CHANNELS[len(played) :]
-    for number, (name, notes) in enumerate(played.items()):
-        starts, ends = ticks([n.onset for n in notes]), ticks([n.offset for n in notes])
-        spans = [(a, max(b, a + 1), n.pitch) for a, b, n in zip(starts, ends, notes, strict=True)]
+    curves = bends if bends and len(played) <= len(CHANNELS) else {}  # Or parts share channels.
+    for number, (name, own) in enumerate(played.items()):
         presses = ticks([(each.start, each.end) for each in pedals if each.part == name])
-        curves = [(bends or {}).get(note.id) for note in notes]
-        bent = [each is not None and np.abs(each).max() >= _LEAST_BEND for each in curves]
-        home = CHANNELS[number % len(CHANNELS)]
-        if len(played) > len(CHANNELS):  # Parts then share channels.
-            bent = [False] * len(notes)
-
-        events: dict[int, list[_Event]] = defaultdict(list, {home: []})
-        sounding = defaultdict(list)
-        allotted = allot(spans, bent, home, spare)
-        for note, span, curve, (channel, bend) in zip(notes, spans, curves, allotted, strict=True):
-            start, end, pitch = span
-            sounding[channel].append(span)
-            events[channel] += (
-                (start, _STARTING, bytes((_NOTE_ON | channel, pitch, note.velocity))),
-                (end, _ENDING, bytes((_NOTE_OFF | channel, pitch, 64))),
-            )
-            if bend and curve is not None:
-                events[channel] += _bending(channel, start, end, curve)
-        for channel, own in events.items():
-            own[:0] = _setup(channel, programs.get(name), bends is not None)
-            own += _pedalling(channel, presses, sounding[channel]) if presses else ()
-        together = [[event for own in events.values() for event in own]]
-        for own in together if bends is None else events.values():
-            tracks.append(_track(name or "notes", own))
+        times = ticks([(note.onset, note.offset) for note in own])
+        events = _playing(own, times, curves, presses, CHANNELS[number % len(CHANNELS)], spare)
+        channels = [
+            [*_setup(channel, programs.get(name), bends is not None), *each]
+            for channel, each in events.items()
+        ]
+        for track in [list(chain(*channels))] if bends is None else channels:
+            tracks.append(_track(name or "notes", track))
     return b"".join([struct.pack(">4sLHHH", b"MThd", 6, 1, len(tracks), resolution), *tracks])
+
+
+def _playing(
+    notes: Sequence["TranscribedNote"],
+    times: Iterable[list[int]],
+    curves: Mapping[str, Floats],
+    presses: Sequence[list[int]],
+    home: int,
+    spare: list[int],
+) -> dict[int, list[_Event]]:
+    """One part's notes, bends and pedal, by channel. `times` and `presses` are pairs of ticks."""
+    spans = [(a, max(b, a + 1), note.pitch) for (a, b), note in zip(times, notes, strict=True)]
+    bent = [note.id in curves and np.abs(curves[note.id]).max() >= _LEAST_BEND for note in notes]
+    events: dict[int, list[_Event]] = defaultdict(list, {home: []})
+    sounding, allotted = defaultdict(list), allot(spans, bent, home, spare)
+    for note, span, (channel, bend) in zip(notes, spans, allotted, strict=True):
+        start, end, pitch = span
+        sounding[channel].append(span)
+        events[channel] += (
+            (start, _STARTING, bytes((_NOTE_ON | channel, pitch, note.velocity))),
+            (end, _ENDING, bytes((_NOTE_OFF | channel, pitch, 64))),
+        )
+        if bend:
+            events[channel] += _bending(channel, start, end, curves[note.id])
+    for channel in events if presses else ():
+        events[channel] += _pedalling(channel, presses, sounding[channel])
+    return events
 
 
 def _conductor(grid: Grid, keys: Sequence[Key], resolution: int) -> Iterator[_Event]:

@@ -14,7 +14,7 @@ from earwitness.exports.quantising import STEPS, played_beats, snap
 from earwitness.exports.titles import title_of
 from earwitness.notation.clefs import BASS, TREBLE, Clef, clefs_by_bar, usual_clefs
 from earwitness.notation.hands import right_hand
-from earwitness.notation.spelling import key_of_notes
+from earwitness.notation.markings import Ruler, chord_symbols, key_signatures, tempo_marks
 from earwitness.notation.voices import Voices, passed_over, voices_of
 from knowledge_sources.harmony.symbols import Symbol
 from knowledge_sources.units import Floats, Ints
@@ -23,9 +23,6 @@ from knowledge_sources.vocabulary import Chord, Key, Metre, Part
 if TYPE_CHECKING:
     from earwitness.result import Transcription
 
-_BELIEVED = 0.4  # A chord with less belief gets no symbol.
-_SHORTEST_KEY = 8  # Bars. A shorter visit to a key is written with accidentals.
-_NEW_TEMPO = 0.12  # A smaller change is rubato.
 _TOO_LOW_FOR_GUITAR, _TOO_HIGH_FOR_GUITAR = 37, 86
 _HIGH_FOR_CHORDS = 78
 
@@ -103,26 +100,10 @@ def score_of(result: "Transcription") -> Score:
         players.setdefault(name, player).staves.append(staff)
     silent = Player("notes", 0, [Staff(Voices([], [], {}, {}), [TREBLE] * len(metres))])
 
-    def step(seconds: float) -> float:
-        return float(np.interp(seconds, beats, np.arange(len(beats)))) * STEPS
-
-    def bar(seconds: float) -> int:
-        return int(np.abs(np.array(lines) - step(seconds)).argmin())
-
-    chords: dict[int, Symbol | None] = {}
-    heard = result.board.query(Chord)
-    for chord, belief in zip(heard, heard.belief.tolist(), strict=True):
-        start, end = (
-            max(round(step(at) / STEPS) * STEPS, lines[0]) for at in (chord.start, chord.end)
-        )
-        if start < min(end, lines[-1]):
-            chords[start] = Symbol.parse(chord.label) if belief >= _BELIEVED else None
-    tempos = {lines[0]: round(60 / float(np.median(np.diff(beats))))}
-    for number, metre in enumerate(result.board.query(Metre)):
-        changed = abs(np.log(metre.tempo / next(reversed(tempos.values())))) > _NEW_TEMPO
-        if changed or not number:
-            tempos[lines[bar(metre.start) if number else 0]] = round(metre.tempo)
-    keys = _keys({bar(key.start): key for key in result.keys}, bars, pitches, len(metres))
+    ruler = Ruler(beats, lines)
+    chords = chord_symbols(result.board.query(Chord), ruler)
+    tempos = tempo_marks(result.board.query(Metre), ruler)
+    keys = key_signatures(result.keys, ruler, bars, pitches)
     compound = lilting and len(offbeat) >= len(metres)
     about = title_of(result.board), lines, metres, bool(compound), keys, chords, tempos
     return Score(*about, list(players.values()) or [silent])
@@ -174,18 +155,3 @@ def _bar_lines(grid: Grid, first: int, last: int, upbeat: int) -> tuple[list[int
         lines[0] = first // upbeat * upbeat
         metres[0] = metres[1] if lines[1] - lines[0] < metres[1] * STEPS else metres[0]
     return lines, metres
-
-
-def _keys(heard: dict[int, Key], bars: Ints, pitches: Ints, count: int) -> list[Key]:
-    """Each bar's key, from those heard to begin in some bars."""
-    starts = sorted(start for start in heard if start < count)
-    lengths = dict(zip(starts, np.diff([*starts, count]).tolist(), strict=True))
-    lasting = [
-        start for start in starts if lengths[start] >= min(_SHORTEST_KEY, max(lengths.values()))
-    ]
-    chosen: list[Key | None] = [heard[start] for start in lasting] or [None]
-    keys: list[Key] = []
-    for key, stop in zip(chosen, [*lasting[1:], count], strict=True):
-        own = pitches[(bars >= len(keys)) & (bars < stop)]
-        keys += [key_of_notes(own, key)] * (stop - len(keys))
-    return keys
