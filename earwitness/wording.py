@@ -56,16 +56,20 @@ MEANINGS = {
         "reach": "how many hands it would take to hold them",
         "length": "how long the longest of them lasts",
     },
-    "Presence": {
-        "prior": "how often a doubtful sound is really there",
+    "Speech": {
+        "prior": "how often doubtful speech is really there",
         "level": "how much of the passage the network gives it",
-        "network": "how sure the network is, overall and at its surest",
         "models": "whether the models of the voice and of this music agree",
         "alone": "the network hears only one sound, so no models were fitted",
-        "steadiness": "how well its pitches hold, as notes do",
+        "steadiness": "how long its pitches hold, as notes do and syllables do not",
+        "register": "how high it lies",
+    },
+    "Music": {
+        "prior": "how often doubtful music is really there",
+        "level": "how much of the passage the network gives it",
+        "network": "how sure the network is, overall and at its surest",
         "syllables": "how much it pulses, as the echoes of syllables do",
         "likeness": "how far it has the same pitches as the speech",
-        "register": "how high it lies",
     },
     "Event": {
         "prior": "how often a typical candidate is a real event",

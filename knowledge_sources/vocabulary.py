@@ -1040,14 +1040,23 @@ class SpeechFit(Span):
 
 
 @hypothesis
-class Presence(Span):
-    """A `sound`, speech or music, is in a tile, where it would make this `share` of the power."""
+class Speech(Span):
+    """Someone talks in a tile, and makes this `share` of its power."""
 
-    sound: str
     share: float
 
     def __str__(self) -> str:
-        return f"{self.sound}, {_when(self)}, as {self.share:.0%} of the sound"
+        return f"speech, {_when(self)}, as {self.share:.0%} of the sound"
+
+
+@hypothesis
+class Music(Span):
+    """Music plays in a tile, and makes this `share` of its power."""
+
+    share: float
+
+    def __str__(self) -> str:
+        return f"music, {_when(self)}, as {self.share:.0%} of the sound"
 
 
 @hypothesis

@@ -10,8 +10,9 @@ from knowledge_sources.speech.presence import CREDIBLE, SOUNDS, measures, weight
 from knowledge_sources.units import Floats
 from knowledge_sources.vocabulary import (
     TILE,
-    Presence,
+    Music,
     Recording,
+    Speech,
     SpeechFit,
     SpeechHint,
     SpeechMask,
@@ -31,21 +32,26 @@ def divided(odds: Floats, speech: float, music: float) -> Floats:
     return as_mask(odds + _CAUTION * np.log(speech / music))
 
 
+def _terms(sound: str, measured: dict[str, float]) -> dict[str, float]:
+    terms = weights(sound).terms(measured)
+    return {name: round(float(term), 2) for name, term in terms.items() if not np.isnan(term)}
+
+
 @knowledge_source(tile=TILE, essential=True)
 def speech_judge(
     hints: Window[SpeechHint], fits: Window[SpeechFit], trust: float = 0.15
-) -> Iterator[Claim[Presence] | Claim[SpeechMask]]:
+) -> Iterator[Claim[Speech] | Claim[Music] | Claim[SpeechMask]]:
     """Weighs whether speech and music are there, and divides the sound between those that are."""
     hint, heard = hints.first(), [*hints, *fits]
     power, network = hint.power.array, hint.odds.array.astype(np.float32)
     models = fits.first().odds.array if len(fits) else None
-    measured, beliefs = measures(power, network, models), []
-    for sound, part in zip(SOUNDS, (hint.share, 1 - hint.share), strict=True):
-        weighed = weights(sound).terms(measured[sound])
-        terms = {name: round(float(term), 2) for name, term in weighed.items()}
-        presence = Presence(hint.start, hint.end, sound, round(part, 3))
-        yield Claim(presence, terms=terms, threshold=CREDIBLE, because=heard)
-        beliefs.append(float(probability(np.nansum(list(terms.values())))))
+    measured = measures(power, network, models)
+    spoken, played = (_terms(sound, measured[sound]) for sound in SOUNDS)
+    speech = Speech(hint.start, hint.end, hint.share)
+    music = Music(hint.start, hint.end, round(1 - hint.share, 3))
+    yield Claim(speech, terms=spoken, threshold=CREDIBLE, because=heard)
+    yield Claim(music, terms=played, threshold=CREDIBLE, because=heard)
+    beliefs = (float(probability(sum(terms.values()))) for terms in (spoken, played))
     odds = network if models is None else (1 - trust) * network + trust * models
     mask = divided(odds, *beliefs).astype(np.float16)
     yield Claim(SpeechMask(hint.start, hint.end, Bulk(mask)), because=heard)
@@ -53,11 +59,13 @@ def speech_judge(
 
 @knowledge_source(essential=True)
 def speech_stems(
-    recording: Window[Recording], presences: Window[Presence], hints: Window[SpeechHint]
+    recording: Window[Recording],
+    speech: Window[Speech],
+    music: Window[Music],
+    hints: Window[SpeechHint],
 ) -> Iterator[Claim[SpeechStem]]:
     """Gathers the passages of speech into one stem, and those of music into another."""
-    for sound in SOUNDS:
-        own = presences.where(sound=sound)
+    for sound, own in zip(SOUNDS, (speech, music), strict=True):
         yield Claim(
             SpeechStem(sound, round(float((own.end - own.start).sum()), 2)),
             belief=float(own.belief.max(initial=0.0)),

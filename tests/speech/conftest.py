@@ -18,4 +18,6 @@ def by_register(monkeypatch):
         return np.where(above, 6, -6) * np.ones(spectra.shape, np.float32)
 
     monkeypatch.setattr(witnesses, "speech_odds", odds)
-    monkeypatch.setattr(verdict, "weights", lambda _: Weights(6, defaultdict(float, level=4)))
+    monkeypatch.setattr(
+        verdict, "weights", lambda _: Weights(6, defaultdict(float, level=4, models=0.1))
+    )

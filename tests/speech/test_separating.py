@@ -14,7 +14,7 @@ from knowledge_sources.separation.frames import to_spectra
 from knowledge_sources.speech.network import WINDOW, speech_odds
 from knowledge_sources.speech.verdict import divided
 from knowledge_sources.units import RATE
-from knowledge_sources.vocabulary import Downmix, Presence, SpeechHint
+from knowledge_sources.vocabulary import Downmix, SpeechHint
 
 RECORDINGS = Path(__file__).resolve().parents[3] / "shared" / "recordings"
 MIXTURES = RECORDINGS / "speech" / "mixtures"
@@ -51,7 +51,8 @@ def test_a_sound_alone_is_untouched_and_the_other_is_rejected(by_register, sound
     (other,) = set(result.names) - {sound}
     assert clarity(alone, result.stems[sound]) > 90
     assert "rejected" in result.why(other).text
-    assert [each.sound for each in result.board.query(Presence)] == [sound]
+    assert "accepted" in result.analysis.why(kind=sound, at=1).text
+    assert re.search(r"rejected(.|\n)* -\d.* level", result.analysis.why(kind=other, at=1).text)
 
 
 def test_one_word_in_a_long_passage_is_kept(by_register):
@@ -123,8 +124,8 @@ def test_the_command_writes_two_stems_that_why_explains(by_register, tmp_path, m
     assert [(each.samplerate, each.frames) for each in infos] == [(22050, 44100)] * 2
     assert main(["why", "show.board", stem]) == 0
     assert "the network hears" in capfd.readouterr().out
-    assert main(["why", "show.board", "--kind", "presence", "--at", "1"]) == 0
-    assert "how much of the passage" in capfd.readouterr().out
+    assert main(["why", "show.board", "--kind", "speech", "--at", "1"]) == 0
+    assert "the models of the voice" in capfd.readouterr().out
     assert main(call) == 0
     assert "up to date" in capfd.readouterr().out
     assert main([*call, "--sources", "3"]) == 2
