@@ -19,11 +19,15 @@ def load_model(path: Path) -> Model:
         return {name: saved[name].astype(np.float32) for name in saved.files}
 
 
-def save_model(path: Path, model: Model, belief: Weights) -> None:
-    """Write a model's arrays, and the weights that turn its measures into belief, as float16."""
-    arrays = {**model, "belief": np.array([belief.prior, *belief.weights.values()])}
+def save_arrays(path: Path, arrays: Model) -> None:
+    """Write arrays as float16."""
     halves = {name: array.astype(np.float16) for name, array in arrays.items()}
     np.savez(path, **halves)  # type: ignore[arg-type]
+
+
+def save_model(path: Path, model: Model, belief: Weights) -> None:
+    """Write a model's arrays, and the weights that turn its measures into belief."""
+    save_arrays(path, {**model, "belief": np.array([belief.prior, *belief.weights.values()])})
 
 
 def saved_weights(model: Model, measures: Sequence[str]) -> Weights:

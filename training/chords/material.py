@@ -1,8 +1,9 @@
 """Renders the songs to disk once, and reads them back with their labels."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from knowledge_sources.harmony.symbols import QUALITIES
 from knowledge_sources.spectrum.downmix import channel_weights
 from knowledge_sources.units import Floats, Ints
 from training.chords import songs
+from training.rendered import rendered
 from training.sounds.library import Library
 
 _ROUND = (
@@ -61,13 +63,12 @@ def _example(song: songs.Song) -> Example:
     return Example(audio, *labels, chart.key)
 
 
+def _render(library: Library, number: int) -> dict[str, Any]:
+    return _example(_ROUND[number % len(_ROUND)](np.random.default_rng(number), library))._asdict()
+
+
 def examples(folder: Path, library: Library, count: int = SONGS) -> Iterator[Example]:
     """Each song, rendered unless it is in `folder`. Its content depends only on its number."""
-    folder.mkdir(parents=True, exist_ok=True)
     for number in range(count):
-        if not (path := folder / f"song-{number:04}.npz").exists():
-            song = _ROUND[number % len(_ROUND)](np.random.default_rng(number), library)
-            np.savez(unfinished := path.with_suffix(".part.npz"), **_example(song)._asdict())
-            unfinished.replace(path)
-        with np.load(path) as saved:
-            yield Example(**saved)._replace(audio=saved["audio"].astype(np.float32))
+        saved = rendered(folder / f"song-{number:04}.npz", partial(_render, library, number))
+        yield Example(**saved)._replace(audio=saved["audio"].astype(np.float32))

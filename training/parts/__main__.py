@@ -6,6 +6,7 @@ import click
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from knowledge_sources.fitted import save_arrays
 from knowledge_sources.parts.network import WEIGHTS
 from training.parts.fitting import fit
 from training.parts.mixes import mix
@@ -24,7 +25,6 @@ _PATH = click.Path(path_type=Path)
 @click.option("--fonts", type=_FOLDER, default="/usr/share/sounds/sf2", help="Sound fonts.")
 @click.option("--output", type=_PATH, default=WEIGHTS, help="The .npz file to write.")
 def main(work: Path, packages: Path, speech: Path, fonts: Path, output: Path) -> None:
-    work.mkdir(parents=True, exist_ok=True)
     library = Library(fonts, packages, speech, scores=work)  # All the music here is composed.
     mixes = []
     with threadpool_limits(1):  # The order of sums depends on the number of threads.
@@ -32,8 +32,7 @@ def main(work: Path, packages: Path, speech: Path, fonts: Path, output: Path) ->
             played, rng = session(work, library, number), np.random.default_rng(number)
             mixes += [mix(rng, played, alone=alone) for alone in (True, False, False)]
         model = fit([each for each in mixes if len(each.player)])
-    halves = {name: array.astype(np.float16) for name, array in model.items()}
-    np.savez(output, **halves)  # type: ignore[arg-type]
+    save_arrays(output, model)
 
 
 if __name__ == "__main__":

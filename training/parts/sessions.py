@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from knowledge_sources.parts.families import FAMILIES
 from knowledge_sources.units import Floats, Ints
+from training.rendered import rendered
 from training.sounds import library as kinds
 from training.sounds.guitar_music import accompaniment
 from training.sounds.harmony import Harmony
@@ -76,28 +77,27 @@ def _band(rng: Generator, library: Library, harmony: Harmony) -> list[tuple[str,
     return players
 
 
+def _render(library: Library, number: int) -> dict[str, Any]:
+    rng = np.random.default_rng([*b"parts", number])
+    harmony = Harmony(rng, log_uniform(rng, 0.38, 1.0))
+    if number % 2:
+        players = _band(rng, library, harmony)
+    else:
+        centres = np.linspace(rng.normal(74, 5), rng.normal(48, 6), rng.integers(3, 6))
+        players = [_wind_or_string(rng, library, harmony, c) for c in centres.clip(34, 88)]
+    notes = [
+        (player, note.onset, note.offset, note.pitch)
+        for player, (_, take) in enumerate(players)
+        for note in take.notes
+    ]
+    return {
+        "tracks": np.array([take.audio / rms(take.audio) for _, take in players], np.float16),
+        "families": [FAMILIES.index(family) for family, _ in players],
+        "notes": np.reshape(notes, (-1, 4)),
+    }
+
+
 def session(work: Path, library: Library, number: int) -> Session:
     """The session that `number` seeds, rendered unless `work` holds it already."""
-    path = work / f"session-{number:04}.npz"
-    if not path.exists():
-        rng = np.random.default_rng([*b"parts", number])
-        harmony = Harmony(rng, log_uniform(rng, 0.38, 1.0))
-        if number % 2:
-            players = _band(rng, library, harmony)
-        else:
-            centres = np.linspace(rng.normal(74, 5), rng.normal(48, 6), rng.integers(3, 6))
-            players = [_wind_or_string(rng, library, harmony, c) for c in centres.clip(34, 88)]
-        notes = [
-            (player, note.onset, note.offset, note.pitch)
-            for player, (_, take) in enumerate(players)
-            for note in take.notes
-        ]
-        np.savez(
-            unfinished := path.with_suffix(".part.npz"),
-            tracks=np.array([take.audio / rms(take.audio) for _, take in players], np.float16),
-            families=[FAMILIES.index(family) for family, _ in players],
-            notes=np.reshape(notes, (-1, 4)),
-        )
-        unfinished.replace(path)
-    with np.load(path) as saved:
-        return Session(saved["tracks"].astype(np.float32), saved["families"], saved["notes"])
+    saved = rendered(work / f"session-{number:04}.npz", lambda: _render(library, number))
+    return Session(saved["tracks"].astype(np.float32), saved["families"], saved["notes"])
