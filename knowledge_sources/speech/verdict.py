@@ -1,6 +1,7 @@
 """Decides whether speech and music are in each tile, and divides the tile between them."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -65,7 +66,8 @@ def speech_stems(
     hints: Window[SpeechHint],
 ) -> Iterator[Claim[SpeechStem]]:
     """Gathers the passages of speech into one stem, and those of music into another."""
-    for sound, own in zip(SOUNDS, (speech, music), strict=True):
+    heard: tuple[Window[Any], ...] = speech, music
+    for sound, own in zip(SOUNDS, heard, strict=True):
         yield Claim(
             SpeechStem(sound, round(float((own.end - own.start).sum()), 2)),
             belief=float(own.belief.max(initial=0.0)),
