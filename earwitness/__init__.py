@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from earwitness.viewer.opening import view
     from earwitness.witness_weights import fit_witness
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "AudioError",
     "CallError",
