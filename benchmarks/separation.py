@@ -3,11 +3,10 @@
 The parts are `rooms`, `notes` and `long`. The last needs a Unix.
 """
 
-import argparse
-import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import chdir
 from itertools import product
 from pathlib import Path
 
@@ -16,11 +15,11 @@ import numpy as np
 import pyroomacoustics
 import soundfile
 import soxr
-from threadpoolctl import threadpool_limits
 
 import earwitness
+from benchmarks.collections import cost_of
 from benchmarks.recordings import f_measures, note_rows, read_notes
-from benchmarks.speed import measure
+from benchmarks.running import run_parts
 from knowledge_sources.units import RATE, Floats
 
 DUOS = (
@@ -152,37 +151,20 @@ def long(shared: Path) -> None:
     rate, piece = 44_100, 10 * 44_100
     talkers = sorted((shared / "recordings" / "speech" / "train").glob("*.flac"))
     speech = [samples / samples.std() for samples, _ in map(soundfile.read, talkers)]
-    command = [str(Path(sys.executable).with_name("earwitness")), "separate", "--method", "ica"]
     print("| Audio | CPU | Memory | 10 s stretches with the sources swapped |\n|---|---|---|---|")
     for minutes in (1, 5, 10):
         sides = (np.resize(np.concatenate(speech[n::2]), minutes * 60 * RATE) for n in (0, 1))
         images = in_a_room(0.03 * np.array(list(sides)))
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "long.wav"
-            soundfile.write(path, soxr.resample(images.sum(axis=0).T, RATE, rate), rate, "PCM_24")
-            _, cpu, memory = measure([*command, str(path), "-o", folder])
-            stem = soundfile.read(Path(folder) / "long.source1.wav", dtype="float32")[0]
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            mixture = soxr.resample(images.sum(axis=0).T, RATE, rate)
+            soundfile.write("long.wav", mixture, rate, "PCM_24")
+            _, cpu, memory = cost_of("separate long.wav --method ica")
+            stem = soundfile.read("long.source1.wav", dtype="float32")[0]
         truth = soxr.resample(images[:, 0].T.astype(np.float32), RATE, rate).T
         errors = np.square(truth - stem).reshape(2, -1, piece).sum(axis=2)
         swapped = np.bincount(errors.argmin(axis=0), minlength=2).min()
         print(f"| {minutes} min | {cpu:.1f} s | {memory:.0f} MB | {swapped} of {6 * minutes} |")
 
 
-PARTS: dict[str, Callable[[Path], None]] = {"rooms": rooms, "notes": notes, "long": long}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path)
-    parser.add_argument("parts", nargs="*", metavar="PART", default=list(PARTS))
-    options = parser.parse_args()
-    if unknown := set(options.parts) - set(PARTS):
-        parser.error(f"there is no part called {unknown.pop()}")
-    with threadpool_limits(1):
-        for part in options.parts:
-            PARTS[part](options.shared)
-            print()
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, rooms, notes, long)

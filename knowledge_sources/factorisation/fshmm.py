@@ -9,9 +9,8 @@ the product of the components' numbers of states.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -125,7 +124,7 @@ class _Model:
         )
         for rows, chance, variance in zip(self.joint, chances, self.variances(), strict=True):
             active = np.concatenate([rows, self.steady])
-            terms = gradient_terms(power, variance, ITAKURA_SAITO)
+            terms = cast(tuple[Floats, Floats], gradient_terms(power, variance, ITAKURA_SAITO))
             for total, cells in zip(pull, terms, strict=True):
                 if on_gains:
                     total[active] += self.templates[:, active].T @ cells * chance
@@ -146,7 +145,10 @@ class _Model:
         moves = moves.reshape([self.sizes[number] for number in self.chains] * 2)
         for axis, number in enumerate(self.chains):
             if self.given[number].free:
-                own = np.einsum(moves, range(2 * count), [axis, count + axis]) + _UNLIKELY
+                own = (
+                    moves.sum(axis=tuple(n for n in range(2 * count) if n % count != axis))
+                    + _UNLIKELY
+                )
                 self.transitions[number] = own / own.sum(axis=1, keepdims=True)
 
     def components(self) -> list[Component]:
@@ -176,7 +178,9 @@ def _fit(
 ) -> Fit:
     model, likelihoods = _Model(components), []
     while True:
-        transitions = reduce(np.kron, (model.transitions[n] for n in model.chains), np.ones((1, 1)))
+        transitions: Floats = np.ones((1, 1))
+        for number in model.chains:
+            transitions = np.kron(transitions, model.transitions[number])
         posteriors, moves, likelihood = expectations(model.evidence(power), transitions)
         likelihoods.append(likelihood)
         if len(likelihoods) > iterations:
