@@ -24,7 +24,10 @@ def pairs(
 
     With `offsets`, those must agree too, within 50 ms or a fifth of the true note's length.
     """
-    both = np.concatenate([truth[:, :3], notes[:, :3]])
+    both = np.concatenate([truth[:, :3], notes[:, :3]], dtype=float)
+    # mir_eval refuses a time under 0, and a note of no length, which MIDI files often hold.
+    both[:, :2] -= both[:, 0].min(initial=0)
+    both[:, 1] = np.maximum(both[:, 1], both[:, 0] + 1e-6)
     # In these units, notes that are over 1 apart on either axis cannot pair. mir_eval rounds.
     places = both[:, ::2] / (tolerance + 1e-3, PITCH_TOLERANCE / 100 + 1e-3)
     found = [np.zeros((0, 2), int)]
