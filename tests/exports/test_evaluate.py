@@ -193,5 +193,5 @@ def test_bad_calls():
 @pytest.mark.parametrize("odd", [(0.5, 0.5, 62), (-0.02, 0.4, 62)], ids=["no length", "before 0"])
 def test_a_true_note_that_mir_eval_would_refuse_is_scored(odd):
     truth = [odd, (1.0, 2.0, 60)]
-    found = earwitness.evaluate(truth, [(odd[0] + 0.03, odd[1] + 0.03, 62), (1.0, 1.5, 60)])
+    found = evaluate(truth, [(odd[0] + 0.03, odd[1] + 0.03, 62), (1.0, 1.5, 60)])
     assert (found.onset.right, found.with_offset.right) == (2, 1)
