@@ -38,7 +38,7 @@ class Cost(NamedTuple):
 def cost_of(line: str) -> Cost:
     """Run a command of ours."""
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    clock, megabytes = measure([sys.executable, "-m", "earwitness", *line.split()])
+    clock, megabytes, _ = measure([sys.executable, "-m", "earwitness", *line.split()])
     return Cost(clock, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, megabytes)
 
 

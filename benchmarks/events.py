@@ -4,7 +4,6 @@ The parts are office, finch and hour. Times are CPU seconds. The hour needs a Un
 """
 
 import math
-import os
 import shutil
 import sys
 import tempfile
@@ -134,11 +133,7 @@ def hour(shared: Path) -> None:
         samples, rate = np.concatenate([each for each, _ in read]), read[0][1]
         soundfile.write(audio := scratch / "hour.wav", np.resize(samples, 3600 * rate), rate)
         command = ["events", str(audio), "--model", str(model), "--jobs", "1", "-o", "{}"]
-        before = os.times()
-        _, megabytes = measure([sys.executable, "-m", "earwitness", *command])
-        after = os.times()
-        seconds = after.children_user + after.children_system
-        seconds -= before.children_user + before.children_system
+        _, megabytes, seconds = measure([sys.executable, "-m", "earwitness", *command])
         print(f"an hour of {name}: {seconds / 3600:.4f} s a second, {megabytes:.0f} MB")
 
 

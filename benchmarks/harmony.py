@@ -45,7 +45,8 @@ def _labels(path: Path, separator: str | None = None, header: int = 0) -> Labels
     return rows[:, :2].astype(float), rows[:, 2].tolist()
 
 
-def _rendered(score: Path, cache: Path, font: Path) -> Path:
+def rendered(score: Path, cache: Path, font: Path) -> Path:
+    """A MIDI file's sound, which is kept in `cache`."""
     if not (audio := cache / f"{score.stem}.wav").exists():
         cache.mkdir(parents=True, exist_ok=True)
         unfinished = audio.with_suffix(".part.wav")
@@ -63,7 +64,7 @@ def pieces(
     for score in (recordings / "scores" / "rwc" / f"{name}.mid" for name in rwc):
         chords = _labels(score.with_suffix(".chords.csv"), ";", 1)
         beats = np.loadtxt(score.with_suffix(".beats.csv"), delimiter=";", skiprows=1)
-        yield Piece("eight songs", _rendered(score, cache, font), chords, beats)
+        yield Piece("eight songs", rendered(score, cache, font), chords, beats)
     for group in ("chords", "beats"):
         for audio in sorted((recordings / group).glob("*.flac")):
             lab, text = audio.with_suffix(".chords.lab"), audio.with_suffix(".beats.txt")
@@ -76,7 +77,7 @@ def pieces(
             times, _, downbeats = np.loadtxt(song / "beat_midi.txt").T
             yield Piece(
                 "POP909",
-                _rendered(song / f"{song.name}.mid", cache, font),
+                rendered(song / f"{song.name}.mid", cache, font),
                 _labels(song / "chord_midi.txt"),
                 np.stack([times, downbeats], axis=1),
                 _labels(song / "key_audio.txt"),

@@ -126,7 +126,7 @@ def long(shared: Path) -> None:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "long.wav"
             soundfile.write(path, np.resize(music, (seconds * rate, 2)), rate)
-            clock, memory = measure([*command, str(path), "-o", folder])
+            clock, memory, _ = measure([*command, str(path), "-o", folder])
             stems = len(list(Path(folder).glob("long.sound*.wav")))
         print(f"| {seconds} s | {stems} | {clock:.1f} s | {memory:.0f} MB |")
 

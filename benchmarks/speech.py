@@ -3,7 +3,6 @@
 The parts are `paper`, `shipped`, `speaker` and `long`. The last needs a Unix.
 """
 
-import resource
 import sys
 import tempfile
 import time
@@ -182,11 +181,9 @@ def long(shared: Path, minutes: int = 60) -> None:
             while (lacking := minutes * 60 * rate - file.frames) > 0:
                 file.write(piece[:lacking])
         command = [str(Path(sys.executable).with_name("earwitness")), "separate", str(path)]
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        _, memory = measure([*command, "--method", "speech", "-o", "{}"])
-        cost = (sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before) / (minutes * 60)
+        _, memory, cpu = measure([*command, "--method", "speech", "-o", "{}"])
     print("| Audio | Cost | Memory |\n|---|---|---|")
-    print(f"| {minutes} min | {cost:.3f} | {memory:.0f} MB |")
+    print(f"| {minutes} min | {cpu / (minutes * 60):.3f} | {memory:.0f} MB |")
 
 
 if __name__ == "__main__":

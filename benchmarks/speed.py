@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import soundfile
@@ -25,11 +26,21 @@ RATE = 44_100
 # A child inherits its parent's peak memory, so a small process starts it and reports on it.
 _MEASURE = """
 import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+done = subprocess.run(sys.argv[1:], input=b"", stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+if done.returncode:
+    sys.exit(done.stderr.decode(errors="replace"))
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
 megabyte = 2**20 if sys.platform == "darwin" else 2**10
-print(used.ru_maxrss / megabyte)
+print(used.ru_maxrss / megabyte, used.ru_utime + used.ru_stime)
 """
+
+
+class Usage(NamedTuple):
+    """What a command took. `clock` and `cpu` are seconds."""
+
+    clock: float
+    megabytes: float
+    cpu: float
 
 
 def _stereo(path: Path) -> Floats:
@@ -55,14 +66,14 @@ def make_inputs(shared: Path, folder: Path) -> dict[str, Path]:
     return paths
 
 
-def measure(command: list[str]) -> tuple[float, float]:
-    """Clock seconds and peak megabytes of a command, with `{}` for a new folder."""
+def measure(command: list[str]) -> Usage:
+    """Run a command, with `{}` for a new folder."""
     with tempfile.TemporaryDirectory() as folder:
         filled = [folder if part == "{}" else part for part in command]
         began = time.perf_counter()
         said = subprocess.check_output([sys.executable, "-S", "-c", _MEASURE, *filled], text=True)
         clock = time.perf_counter() - began
-    return clock, float(said)
+    return Usage(clock, *map(float, said.split()))
 
 
 def main() -> None:
@@ -72,7 +83,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     ours = str(Path(sys.executable).with_name("earwitness"))
-    helped = min(measure([ours, "--help"])[0] for _ in range(5))
+    helped = min(measure([ours, "--help"]).clock for _ in range(5))
     print(f"{os.cpu_count()} cores; --help {helped:.2f} s\n")
     print("| Audio | `default` | `fast` | Basic Pitch | Times as fast |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
@@ -86,7 +97,7 @@ def main() -> None:
                 [options.basic_pitch, "{}", str(path)],
             )
             runs = np.median([list(map(measure, rivals)) for _ in range(options.repeats)], axis=0)
-            cells = " | ".join(f"{clock:.2f} s, {mb:.0f} MB" for clock, mb in runs)
+            cells = " | ".join(f"{clock:.2f} s, {mb:.0f} MB" for clock, mb, _ in runs)
             times = ", ".join(f"{runs[-1, 0] / clock:.1f}" for clock in runs[:-1, 0])
             print(f"| {label} | {cells} | {times} |", flush=True)
         journal = earwitness.transcribe(inputs["180 s, the six families"], jobs=1).board.journal

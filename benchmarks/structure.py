@@ -86,7 +86,7 @@ def speed(songs: list[Path]) -> None:
             audio = Path(folder, "song.wav")
             soundfile.write(audio, np.resize(medley, (60 * minutes * rate, 2)), rate)
             command = [sys.executable, "-m", "earwitness", "structure", str(audio), "-o", "{}"]
-            seconds, megabytes = measure(command)
+            seconds, megabytes, _ = measure(command)
         click.echo(f"| {minutes} | {seconds:.1f} | {megabytes:.0f} |")
 
 
