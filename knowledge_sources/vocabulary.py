@@ -872,7 +872,7 @@ class Track(Span):
 
 @hypothesis
 class WrittenBars(Span):
-    """The bars that a MIDI file's tempos and time signatures imply: `edges`, and `beats` in each."""
+    """The bars that a MIDI file's tempos and time signatures imply: `edges`, and their `beats`."""
 
     edges: np.ndarray
     beats: np.ndarray
