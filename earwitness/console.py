@@ -11,6 +11,11 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
+def counted(count: int, noun: str) -> str:
+    """Such as "1 firing" and "2 firings"."""
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
 def say(text: str) -> None:
     """Print a result."""
     try:

@@ -21,7 +21,7 @@ _UNITS = {"ms": 1e-3, "msec": 1e-3, "millisecond": 1e-3, "milliseconds": 1e-3}
 _UNITS |= {"min": 60.0, "minutes": 60.0}
 _UNITS |= dict.fromkeys(("sample", "samples", "tick", "ticks", "beat", "beats", "frames"), math.nan)
 _FILLERS = {"time", "in", "s", "sec", "secs", "second", "seconds", *_UNITS}
-_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]$|N/A$)")  # A spreadsheet's error is no comment.
+COMMENT = re.compile(r"#(?![A-Z/0]+[!?]$|N/A$)")  # A spreadsheet's error is no comment.
 _TIME = re.compile(r"(?:(\d+):)??(?:(\d+):)?([+-]?[\d.,]+(?:e[+-]?\d+)?)\s*(ms|s|sec)?", re.I)
 
 
@@ -80,7 +80,7 @@ def read_table(
                     return _table(path, headings, places, below, width, heading)
         places = {next(iter(group)): at for at, group in enumerate(needed)}
         for delimiter, rows in opening.items():
-            first = next((cells for _, cells in rows if not _COMMENT.match(cells[0])), [])
+            first = next((cells for _, cells in rows if not COMMENT.match(cells[0])), [])
             if len(first) >= len(needed) and all(map(is_time, first[:2])):
                 headings = dict.fromkeys(places, "")
                 return _table(path, headings, places, _rows(text, delimiter), len(first), [])
@@ -162,7 +162,7 @@ def _table(
 ) -> Table:
     table = Table(path, headings, [], False)
     for line, cells in rows:
-        if cells != header and not _COMMENT.match(cells[0]):
+        if cells != header and not COMMENT.match(cells[0]):
             if len(cells) > width and any(cells[int(width) :]):
                 table.refuse(line, "it has more cells than the first row: quote decimal commas")
             own = {name: cells[at] if at < len(cells) else "" for name, at in places.items()}

@@ -7,6 +7,7 @@ from pathlib import Path
 import mir_eval
 
 from blackboard import Blackboard, BoardFileError
+from earwitness.console import counted
 from earwitness.errors import CallError, EarwitnessError, NotesError
 from earwitness.evaluation.kinds import faults, wrong_ends
 from earwitness.evaluation.matching import ONSET_TOLERANCE, pairs
@@ -61,7 +62,7 @@ def _advice(truth: Floats, notes: Floats, right: int, tolerance: float) -> str:
         return ""
     delay, steps, mended = shift
     moves = [f"{abs(delay):.3f} s {'later' if delay > 0 else 'sooner'}"] * bool(delay)
-    semitones = f"{abs(steps)} semitone{'s' * (abs(steps) > 1)}"
+    semitones = counted(abs(steps), "semitone")
     moves += [f"{semitones} {'higher' if steps > 0 else 'lower'}"] * bool(steps)
     score = _score(mended, truth, notes).f_measure
     return f"If the estimate were {' and '.join(moves)}, its onset F would be {score:.3f}."

@@ -13,6 +13,7 @@ from earwitness.analysis import analyse_aside, open_audio, warn_of_damage, worki
 from earwitness.audio.stream import Audio
 from earwitness.collection.job import Outcome
 from earwitness.collection.runner import Paths, run_files
+from earwitness.console import counted
 from earwitness.errors import ModelError, blaming, require_known
 from earwitness.events.wide import wide_tiles
 from earwitness.folder import Listening
@@ -97,5 +98,4 @@ class FindingEvents(Listening):
         return analyse_aside(self.name, audio, self.sources(), threads, progress, board)
 
     def found(self, result: Transcription) -> str:
-        count = len(result.board.query(Event))
-        return f"{count} event{'s' * (count != 1)}"
+        return counted(len(result.board.query(Event)), "event")

@@ -13,7 +13,15 @@ from typing import NamedTuple
 
 from earwitness.cells import unguarded
 from earwitness.errors import LabelError, NotesError
-from earwitness.tables import DELIMITERS, column_places, is_time, read_text, seconds_in, unit_of
+from earwitness.tables import (
+    COMMENT,
+    DELIMITERS,
+    column_places,
+    is_time,
+    read_text,
+    seconds_in,
+    unit_of,
+)
 
 UNNAMED = "event"
 """The label of every event in a file that gives times alone."""
@@ -29,7 +37,6 @@ _HEADINGS = {
 }
 """The headings that each column may have, the most telling first."""
 _COLUMNS = {role: choices.split("|") for role, choices in _HEADINGS.items()}
-_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]$|N/A$)")  # A spreadsheet's errors begin the same way.
 _NOT_LABELS = re.compile(r"selection|view|channel|id|confidence|score|notes?|comments?|.*\)|")
 
 
@@ -99,13 +106,13 @@ def _table(text: str, delimiter: str) -> _Table:
                 continue  # Audacity gives a label's frequencies in a row after a backslash.
             if not begun and (_columns(cells) or _first_time(cells) < 0):
                 above, heading = reader.line_num, cells
-            elif not _COMMENT.match(cells[0]):
+            elif not COMMENT.match(cells[0]):
                 rows.append((reader.line_num, cells))
     except csv.Error:
         return _Table([], [])
     if delimiter == " " and not _columns(heading):  # The rest of the line is the label.
         rows = [(line, [*cells[:2], " ".join(cells[2:]).strip()]) for line, cells in rows]
-    elif rows and any(map(is_time, heading[:2])) and not _COMMENT.match(heading[0]):
+    elif rows and any(map(is_time, heading[:2])) and not COMMENT.match(heading[0]):
         rows.insert(0, (above, heading))  # It was no title, but an event with one bad time.
     return _Table(heading, rows)
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from blackboard import Blackboard
 from earwitness.aside import looked_for
+from earwitness.console import counted
 from earwitness.errors import CallError
 from knowledge_sources.structure.motifs import bar_by_bar
 from knowledge_sources.structure.rolls import edges_of
@@ -39,7 +40,7 @@ class Structure:
         """The answer in a line."""
         if not self.parts:
             return f"no structure ({self.cause})"
-        size = f"{_counted(len(self.bars) - 1, 'bar')} of {_counted(len(self.parts), 'part')}"
+        size = f"{counted(len(self.bars) - 1, 'bar')} of {counted(len(self.parts), 'part')}"
         if not any(part.patterns for part in self.parts):
             return f"{size} (no bar repeats)"
         labels = [section.label for section in self.sections]
@@ -113,7 +114,3 @@ def _why_no_bars(board: Blackboard) -> str:
     steps = board.why_not(Bar).steps
     declined = [step.detail for step in steps if (step.source, step.cause) == ("bars", "declined")]
     return declined[0].removeprefix("declined: ") if declined else "no beats were heard"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

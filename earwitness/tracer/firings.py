@@ -9,11 +9,12 @@ import numpy as np
 from blackboard import Blackboard, Entry, Window, time_spent
 from blackboard.batch import FINAL
 from blackboard.journal import NO_ROUND
+from earwitness.console import counted
 from earwitness.errors import CallError, require_known
 from earwitness.tracer.census import by_status, listing
 from earwitness.tracer.command import command, whole_number
 from earwitness.tracer.difference import compare, difference_table
-from earwitness.tracer.layout import counted, entry_table, indented, more, table
+from earwitness.tracer.layout import entry_table, indented, more, table
 from earwitness.tracer.moving import latest
 from earwitness.tracer.selection import Selection
 from earwitness.tracer.session import Session

@@ -36,11 +36,6 @@ def more(count: int, most: int | None, what: str = "more") -> list[str]:
     return [f"... {count - most} {what}: add `all` to see everything"]
 
 
-def counted(count: int, noun: str) -> str:
-    """Such as "1 firing" and "2 firings"."""
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def short_id(item: Hypothesis) -> str:
     """Enough of an id to ask about it."""
     return item.id[: _ID_DIGITS - 16]

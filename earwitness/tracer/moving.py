@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from blackboard import Entry
+from earwitness.console import counted
 from earwitness.errors import CallError, require_known
 from earwitness.tracer.census import listing
 from earwitness.tracer.command import command, whole_number
-from earwitness.tracer.layout import counted, entry_table, indented, more, table
+from earwitness.tracer.layout import entry_table, indented, more, table
 from earwitness.tracer.selection import DECLINED
 from earwitness.tracer.session import Session
 

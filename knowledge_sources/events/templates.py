@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from knowledge_sources.curves import moving_mean
 from knowledge_sources.events.background import audible_floor, over_background
 from knowledge_sources.events.erb import by_step
 from knowledge_sources.events.mixtures import STATES
@@ -83,20 +84,13 @@ def decompose(
         # Raising to a power makes a step choose few exemplars, as in the paper. So it does for the
         # classes, where the power is of their strength nearby, because an event lasts.
         exemplars = _shares(by_exemplar * np.sqrt(np.sqrt(by_exemplar)), axis=1)
-        nearby = smoothed(spread(strength, 0), _AROUND)[:, loud] + FLOOR
+        nearby = moving_mean(spread(strength, 0), _AROUND)[:, loud] + FLOOR
         strength = _shares(strength * nearby**0.25, axis=0) * strength.sum(axis=0)
         if iteration == iterations // 2:
             states = posteriors(states, _ORDER)
     return Decomposition(
         spread(strength, 0), spread(exemplars, 1 / count), spread(states, 1 / STATES)
     )
-
-
-def smoothed(curves: Floats, reach: int) -> Floats:
-    """Each row's mean over `reach` steps on each side."""
-    padded = np.pad(curves, ((0, 0), (reach + 1, reach))).cumsum(axis=1, dtype=np.float64)
-    width = 2 * reach + 1
-    return np.asarray(np.maximum(padded[:, width:] - padded[:, :-width], 0) / width, np.float32)
 
 
 def _shares(values: Floats, axis: int) -> Floats:

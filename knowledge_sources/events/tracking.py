@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from blackboard.belief import Weights, log_odds
-from knowledge_sources.events.templates import Decomposition, smoothed
+from knowledge_sources.curves import moving_mean
+from knowledge_sources.events.templates import Decomposition
 from knowledge_sources.factorisation.hmm import posteriors
 from knowledge_sources.units import Floats, Ints
 
@@ -38,7 +39,7 @@ class Heard(NamedTuple):
 
     def evidence(self) -> dict[str, Floats]:
         """What speaks for each class in each step, each shaped (classes, steps)."""
-        strength = smoothed(self.templates.strength, 4)
+        strength = moving_mean(self.templates.strength, 4)
         events = strength.sum(axis=0)
         found = {
             "templates.share": np.log(strength / (events + 1) + 0.01),

@@ -1,23 +1,11 @@
 """Reads a finished board's parts, and which part each note is in."""
 
-from typing import Any
-
-import numpy as np
-
 from blackboard import Blackboard, Window
-from knowledge_sources.units import Floats, Ints
+from knowledge_sources.notes.matching import same_notes
 from knowledge_sources.vocabulary import Membership, Note, Part
 
 RESIDUAL = "residual"
 """The stem of all that is in no part. No part has this name."""
-
-
-def same_notes(ours: tuple[Floats, Any], theirs: tuple[Floats, Any]) -> Ints:
-    """For each of our notes, given as start and pitch, the row of the same among theirs, or -1."""
-    wanted, held = (np.rint(start * 1e4) * 128 + pitch for start, pitch in (ours, theirs))
-    order = np.append(np.argsort(held, kind="stable"), -1)
-    rows = order[held[order[:-1]].searchsorted(wanted)]
-    return np.where(np.append(held, np.nan)[rows] == wanted, rows, -1)
 
 
 def parts_on(board: Blackboard) -> list[Part]:

@@ -7,9 +7,9 @@ import numpy as np
 
 from blackboard import Claims, Decline, Links, Tile, Window, knowledge_source
 from knowledge_sources.notes.judge.rulings import CERTAIN, governing
+from knowledge_sources.notes.matching import same_notes
 from knowledge_sources.parts.heard import Heard
 from knowledge_sources.parts.profiles import Profiles, fits, total
-from knowledge_sources.parts.roster import same_notes
 from knowledge_sources.parts.voice_leading import propagate, received, tie
 from knowledge_sources.units import Floats, Ints
 from knowledge_sources.vocabulary import TILE, Membership, Note, Part, Placing, Timbres

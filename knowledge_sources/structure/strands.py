@@ -9,7 +9,7 @@ from blackboard import Bulk, Claim, Window, knowledge_source
 from blackboard.belief import probability
 from blackboard.claims import Cited
 from knowledge_sources.harmony.symbols import Symbol
-from knowledge_sources.parts.roster import same_notes
+from knowledge_sources.notes.matching import same_notes
 from knowledge_sources.structure.rolls import (
     AUDIBLE,
     edges_of,

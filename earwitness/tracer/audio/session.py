@@ -6,6 +6,7 @@ from pathlib import Path
 
 from blackboard import Blackboard, Hypothesis, KnowledgeSource, NotOnBoardError
 from earwitness.aside import analysis_of, require_transcribed, transcribed, what_was_done
+from earwitness.console import counted
 from earwitness.corrections.reasoning import post_corrections, post_wishes
 from earwitness.corrections.relearning import unrepeatable
 from earwitness.errors import AudioError, CallError
@@ -14,7 +15,6 @@ from earwitness.provenance import method
 from earwitness.result import Transcription
 from earwitness.steering import hinted, wishes_in
 from earwitness.tracer.audio.origin import premises
-from earwitness.tracer.layout import counted
 from earwitness.tracer.selection import Selection
 from earwitness.tracer.session import Session
 from knowledge_sources.units import parse_pitch

@@ -6,18 +6,14 @@ import numpy as np
 
 from blackboard import Window, same
 from knowledge_sources.notes.judge.clerk import SAME_NOTE
+from knowledge_sources.notes.matching import same_notes
 from knowledge_sources.units import Floats, Ints
 from knowledge_sources.vocabulary import Candidate, Case, Testimony
 
 
 def case_rows(cases: Window[Case], about: Window[Any]) -> Ints:
     """For each hypothesis, the row of the case with its start and pitch, or -1."""
-    if not len(cases):
-        return np.full(len(about), -1)
-    ours, theirs = (np.rint(w.start * 1e4).astype(int) * 128 + w.pitch for w in (cases, about))
-    order = np.argsort(ours)
-    rows = order[np.minimum(ours[order].searchsorted(theirs), len(ours) - 1)]
-    return np.where(ours[rows] == theirs, rows, -1)
+    return same_notes((about.start, about.pitch), (cases.start, cases.pitch))
 
 
 def gather_measures(
