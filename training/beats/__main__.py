@@ -5,7 +5,7 @@ from pathlib import Path
 from knowledge_sources.fitted import save_model
 from knowledge_sources.rhythm.network import WEIGHTS
 from training.beats.fitting import Labelled, fit_belief, fit_network, labelled
-from training.chords.command import training_command
+from training.command import training_command
 
 
 def fit(training: list[Labelled], calibration: list[Labelled], output: Path) -> None:

@@ -17,8 +17,8 @@ from knowledge_sources.rhythm.network import DILATIONS
 from knowledge_sources.spectrum.stft import LONG, MEDIUM, SHORT, magnitudes
 from knowledge_sources.units import FPS, Floats, Ints
 from training.beats.model import DilatedStack
-from training.chords.descent import descend
 from training.chords.material import Example
+from training.descent import descend
 from training.sounds.score import pick, wander
 
 STEPS = 7000

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from knowledge_sources.fitted import save_model
 from knowledge_sources.harmony.perceptron import WEIGHTS
-from training.chords.command import training_command
 from training.chords.fitting import fit_belief, fit_keys, fit_networks
 from training.chords.frames import Labelled, labelled
 from training.chords.tones import fit_tones
+from training.command import training_command
 
 
 def fit(training: list[Labelled], calibration: list[Labelled], output: Path) -> None:

@@ -12,8 +12,8 @@ from knowledge_sources.harmony.perceptron import ROTATIONS
 from knowledge_sources.harmony.symbols import QUALITIES
 from knowledge_sources.harmony.tones import GATHERED, INPUTS, KEYS, semitone_levels
 from knowledge_sources.units import Floats, Ints
-from training.chords.descent import descend
 from training.chords.frames import Labelled, recoloured
+from training.descent import descend
 from training.sounds.score import pick
 
 STEPS = 5000

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import click
-import numpy as np
 from threadpoolctl import threadpool_limits
 
+from knowledge_sources.fitted import save_arrays
 from knowledge_sources.rhythm.kit import WEIGHTS
-from training.chords.command import material_options
 from training.chords.material import drumless, examples
+from training.command import material_options
 from training.drums.fitting import fit_network
 from training.drums.material import powers, stems
 from training.sounds.library import Library
@@ -22,7 +22,7 @@ def main(work: Path, output: Path, **folders: Path) -> None:
         songs = enumerate(examples(work, library))
         without = [powers(song.audio) for number, song in songs if drumless(number)]
         layers = fit_network(list(stems(work, library)), without)
-    np.savez(output, **{name: each.astype(np.float16) for name, each in layers.items()})
+    save_arrays(output, layers)
 
 
 if __name__ == "__main__":

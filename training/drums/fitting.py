@@ -10,7 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from knowledge_sources.rhythm.kit import BANDS, DILATIONS, KIT, band_centres, kit_inputs
 from knowledge_sources.units import Floats
 from training.beats.model import DilatedStack
-from training.chords.descent import descend
+from training.descent import descend
 from training.drums.material import Stems
 from training.sounds.score import gain, pick, wander
 

@@ -1,6 +1,7 @@
 """Songs kept as separate stems, so that every excerpt can be mixed differently."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from training.chords.chart import compose
 from training.chords.drums import drummer
 from training.chords.songs import pitched_band
 from training.chords.studio import SAMPLES, Part, perform, recorded
+from training.rendered import rendered
 from training.sounds.library import Library
 from training.sounds.score import Note, pick
 
@@ -51,23 +53,20 @@ def _drum(rng: Generator, library: Library, notes: list[Note]) -> Floats:
     return np.asarray(audio * (_LOUD / np.abs(audio).max()), np.float32)
 
 
-def _stems(rng: Generator, library: Library) -> Stems:
+def _render(library: Library, number: int) -> dict[str, Floats]:
+    rng = np.random.default_rng([1, number])
     players = pitched_band(rng, compose(rng, classical=False))
     notes = players.notes((drummer,), 0.9)
     played = [[note for note in notes if note.pitch in keys] for keys in KIT.values()]
     others = [note for note in notes if not any(note.pitch in keys for keys in KIT.values())]
     band = powers(players.record(library, players.notes((parts.tune,), 0.8), 0).audio)
     drums = np.stack([powers(_drum(rng, library, each)) for each in (*played, others)])
-    return Stems(band, drums, np.stack([_marks(each, len(band)) for each in played], axis=1))
+    strokes = np.stack([_marks(each, len(band)) for each in played], axis=1)
+    return Stems(band, drums, strokes)._asdict()
 
 
 def stems(folder: Path, library: Library) -> Iterator[Stems]:
     """Each song, rendered unless it is in `folder`. Its content depends only on its number."""
-    folder.mkdir(parents=True, exist_ok=True)
     for number in range(SONGS):
-        if not (path := folder / f"stems-{number:04}.npz").exists():
-            song = _stems(np.random.default_rng([1, number]), library)
-            np.savez(unfinished := path.with_suffix(".part.npz"), **song._asdict())
-            unfinished.replace(path)
-        with np.load(path) as saved:
-            yield Stems(**saved)
+        path = folder / f"stems-{number:04}.npz"
+        yield Stems(**rendered(path, partial(_render, library, number)))

@@ -11,7 +11,7 @@ from torch.nn import functional
 from knowledge_sources.parts.families import FAMILIES
 from knowledge_sources.parts.network import DIMENSIONS
 from knowledge_sources.units import Floats
-from training.chords.descent import descend
+from training.descent import descend
 from training.parts.mixes import Mix
 
 _WIDTH = 128

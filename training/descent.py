@@ -1,4 +1,4 @@
-"""The gradient descent that trains the learned chroma and the beat network."""
+"""The gradient descent that trains the small networks: chroma, beats, drums and timbres."""
 
 from collections.abc import Callable
 
