@@ -128,7 +128,7 @@ def _most_doubt_first(notes: Previous[Note], echoes: Window[Echo]) -> float | De
 
 
 def _onsets_near(hearing: Hearing, times: Floats, pitch: Ints) -> Floats:
-    onsets = blur(hearing.curves.array[0])
+    onsets = np.minimum(blur(hearing.curves.array[0]), 1)
     return around(onsets, pitch - LOWEST_KEY, hearing.frame(times), -_REACH, _REACH + 1)
 
 

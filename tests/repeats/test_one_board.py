@@ -8,10 +8,11 @@ import pytest
 from front_door.test_examples import examples
 
 import earwitness
-from blackboard import Blackboard
+from blackboard import Blackboard, Bulk
 from knowledge_sources import vocabulary
-from knowledge_sources.repeats.notes import support, twins
+from knowledge_sources.repeats.notes import faint_onsets, support, twins
 from knowledge_sources.vocabulary import TYPES, Echo, ExpectedNote, Note, Source, Stream
+from scheduler import Scheduler
 
 
 def test_one_agenda_fires_every_method(demo):
@@ -69,6 +70,16 @@ def test_repeats_bring_back_soft_notes_and_leave_the_variation(demo, at):
 
     assert sounds(13, 3, 84)
     assert (sounds(4, 3, 83), sounds(16, 3, 83), sounds(16, 3, 81)) == (True, False, True)
+
+
+def test_an_expected_note_is_proposed_only_where_it_has_an_onset():
+    curves, board = np.zeros((3, 88, 600), np.float32), Blackboard()
+    curves[0, 60 - 21, 149:152] = 1  # So wide an onset blurs to more than 1.
+    expected = [ExpectedNote(start, start + 0.5, 60, 2, 2) for start in (2.02, 4.0)]
+    board.post([vocabulary.Salience(0.0, 10.0, "salience", Bulk(curves)), *expected])
+    Scheduler(board, [faint_onsets]).run()
+    found = board.query(vocabulary.Candidate)
+    assert (found.start.tolist(), found.belief.tolist()) == ([2.0], [1.0])
 
 
 def test_support_grows_with_the_repeats_and_is_never_against():
