@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-import soxr
 
+from knowledge_sources.separation.blocks import resampled, with_margins
 from knowledge_sources.separation.frames import (
     Complexes,
     power,
@@ -51,29 +51,3 @@ def _shared_out(rest: Floats, stems: Floats, rate: float) -> Floats:
     top = int(0.45 * RATE / rate * window)
     powers[top:] = powers[top // 2 : top].mean(axis=0) if top < len(powers) else 0
     return to_signals(shares(powers) * to_spectra(rest[None], window), len(rest))
-
-
-def resampled(samples: Floats, rate: float, to: float, length: int | None = None) -> Floats:
-    """(samples, channels) at another rate, cut or padded to a `length` if one is given."""
-    changed: Floats = samples if rate == to else soxr.resample(samples, rate, to)
-    if length is None:
-        return changed
-    return np.pad(changed[:length], ((0, max(length - len(changed), 0)), (0, 0)))
-
-
-def with_margins(
-    blocks: Iterable[Floats], size: int, margin: int
-) -> Iterator[tuple[Floats, slice]]:
-    """Runs of `size` samples with a `margin` on either side, and where each run lies in that."""
-    held: list[Floats] = []
-    count = margin
-    for block in blocks:
-        held = held or [np.zeros((margin, block.shape[1]), np.float32)]
-        held.append(block)
-        count += len(block)
-        while count >= size + 2 * margin:
-            joined = held[0] if len(held) == 1 else np.concatenate(held)
-            yield joined[: size + 2 * margin], slice(margin, margin + size)
-            held, count = [joined[size:]], count - size
-    if count > margin:
-        yield np.concatenate(held), slice(margin, count)

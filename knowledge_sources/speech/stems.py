@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from blackboard import Window
+from knowledge_sources.separation.blocks import resampled, with_margins
 from knowledge_sources.separation.frames import power, to_signals, to_spectra
-from knowledge_sources.separation.stems import resampled, with_margins
 from knowledge_sources.speech.network import BINS, FRAME_RATE, WINDOW
 from knowledge_sources.units import RATE, Floats
 from knowledge_sources.vocabulary import TILE, SpeechMask

@@ -1,7 +1,6 @@
 """Finds the partials that make up a note's harmonic series."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,8 +20,7 @@ STIFFNESSES = np.array([0.0, 3e-4, 1e-3, 3e-3])
 _STRETCH = 600 * np.log2((1 + STIFFNESSES[:, None] * HARMONICS**2) / (1 + STIFFNESSES[:, None]))
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(NamedTuple):
     """For each note and harmonic, shaped (notes, harmonics): the row of its partial, or -1.
 
     `cents` is each partial's distance from where the series, with its `stiffness`, expects it.

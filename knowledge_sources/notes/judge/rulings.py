@@ -1,6 +1,6 @@
 """How a person's corrections bear on the cases before the judge."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,8 +33,7 @@ def last_word(start: Floats, pitch: Ints, rulings: Window[Ruling]) -> Ints:
     return governing((start, pitch), (rulings.start, rulings.pitch, rank))
 
 
-@dataclass(frozen=True)
-class Docket:
+class Docket(NamedTuple):
     """The cases and the notes that a person added, together in order of start.
 
     `case` is each one's row among the cases, or -1 if it was added. `ruling` is the row of the

@@ -1,6 +1,6 @@
 """A weighed docket: which of its notes stand, and the evidence that they cite or lost to."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +23,7 @@ def shown_terms(weighed: Weighed, docket: Docket) -> dict[str, Floats]:
     return terms
 
 
-@dataclass(frozen=True)
-class Sitting:
+class Sitting(NamedTuple):
     """A docket once it is weighed, and the rows of it that one tile `owned`."""
 
     docket: Docket

@@ -7,9 +7,9 @@ from itertools import chain
 import numpy as np
 
 from knowledge_sources.factorisation.nmf import nmf
+from knowledge_sources.separation.blocks import with_margins
 from knowledge_sources.separation.frames import shares, to_signals, to_spectra
 from knowledge_sources.separation.one_channel.sample import HZ, WINDOW
-from knowledge_sources.separation.stems import with_margins
 from knowledge_sources.spectrum.stft import quick_size
 from knowledge_sources.units import RATE, Floats
 
