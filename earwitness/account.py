@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from blackboard import Absence, Blackboard, Explanation, Hypothesis, Window
+from earwitness.aside import require_transcribed
 from earwitness.errors import CallError, require_known
 from earwitness.missing import absence_text, missing_note
 from earwitness.wording import evidence_text
@@ -63,6 +64,8 @@ def account_at(board: Blackboard, at: float, pitch: int | str) -> Account:
 
 def account_of_kind(board: Blackboard, name: str, at: float | None) -> Account:
     """The evidence for the hypothesis of a type, named in any case, that holds at a time."""
+    if name.lower() in ("note", "chord", "key", "beat"):
+        require_transcribed(board.meta)
     kinds = {each.lower(): shelf.kind for each, shelf in board.shelves.items()}
     require_known(name.lower(), kinds, "a type on this board")
     kind = kinds[name.lower()]
@@ -116,8 +119,7 @@ def _pruned(why: Explanation) -> Explanation:
         return [
             (role, dataclasses.replace(each, evidence=telling(each)))
             for role, each in node.evidence
-            if (role != "prompted_by" or node is why)
-            and not _under_everything(each.hypothesis)
+            if (role != "prompted_by" or node is why) and not _under_everything(each.hypothesis)
         ]
 
     return dataclasses.replace(why, evidence=telling(why) or why.evidence)

@@ -19,6 +19,9 @@ from knowledge_sources.vocabulary import TYPES
 ICA = "separate"
 """The name of the one analysis that the first release grafted, without listing it in `meta`."""
 
+COMMANDS = {"Event": "events", "Section": "structure"}
+"""The types that a plain transcription does not look for, and the commands that do."""
+
 
 def named_for(analysis: str, sources: Iterable[KnowledgeSource]) -> list[KnowledgeSource]:
     """Copies of knowledge sources, under the names that they have in an analysis."""
@@ -53,6 +56,8 @@ def what_was_done(meta: Mapping[str, Any]) -> str:
 
 def require_transcribed(meta: Mapping[str, Any]) -> None:
     """Refuse a board on which nobody has looked for notes: it would seem that there were none."""
+    if "structure" in meta.get("analyses", ()):  # A recording's structure is no analysis aside.
+        raise EarwitnessError("this board is of a MIDI file, so it has a structure but no notes")
     if not transcribed(meta):
         raise EarwitnessError(
             f"this recording was only {what_was_done(meta)}, so its board has no notes yet: "
@@ -70,9 +75,10 @@ def looked_for(board: Blackboard, kind: str) -> bool:
 def require_looked_for(board: Blackboard, kind: str) -> None:
     """Refuse to write a file about a type that nobody has looked for: it would seem absent."""
     if board.declarations and not looked_for(board, kind):
-        if kind != "Event":
+        if kind not in COMMANDS:
             require_transcribed(board.meta)
-        raise CallError(f"nothing that ran on this board looks for any {kind.lower()}")
+        advice = f": run `{COMMANDS[kind]}` on its audio first" if kind in COMMANDS else ""
+        raise CallError(f"nothing that ran on this board looks for any {kind.lower()}{advice}")
 
 
 def graft(onto: Blackboard, other: Blackboard, analysis: str) -> None:

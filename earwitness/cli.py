@@ -44,6 +44,7 @@ from earwitness.options import (
     whole_numbers,
     wish_options,
 )
+from earwitness.times import seconds
 
 
 class _Commands(click.Group):
@@ -88,7 +89,7 @@ def transcribe(audio: Sequence[Path], folder: Path, **options: Any) -> int:
 @commands.command()
 @click.argument("board", type=PATH)
 @click.argument("id", required=False)
-@click.option("--at", metavar="SECONDS", type=float, help="A time in the recording.")
+@click.option("--at", metavar="TIME", type=seconds, help="A time in the recording: 90 or 1:30.")
 @click.option("--pitch", metavar="PITCH", help="A name such as E4 or F#3, or a MIDI number.")
 @click.option("--kind", metavar="TYPE", help="In place of a pitch: chord, key, beat or any type.")
 @click.option("--label", metavar="CLASS", help="In place of a pitch: a class of sound event.")

@@ -115,9 +115,16 @@ class Writing(Job):
         with ExitStack() as lock:
             result = self.result(item, lock, threads, progress)
             written = tuple(item.outputs.write(result, wanted))
-        notes = len(result.board.query(Note))
-        found = self.found(result)
-        return Outcome(item.path, item.outputs.board, written, notes, result.damage, found=found)
+        asked = {item.outputs.board, *map(item.outputs.path, self.formats)}
+        return Outcome(
+            item.path,
+            item.outputs.board,
+            written,
+            len(result.board.query(Note)),
+            result.damage,
+            found=self.found(result),
+            refreshed=tuple(path for path in written if path not in asked),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,7 @@ from blackboard import BoardFileError, KnowledgeSource
 from blackboard.atomic import replacing
 from blackboard.locking import locked
 from blackboard.names import fitting
-from earwitness.aside import keep_analyses, looked_for
+from earwitness.aside import COMMANDS, keep_analyses, looked_for
 from earwitness.audio.file import AudioFile
 from earwitness.corrections.making import hold
 from earwitness.corrections.pending import save_board, saved_corrections, saved_meta
@@ -228,6 +228,11 @@ def require_sought(formats: Iterable[str], sources: Sequence[KnowledgeSource]) -
     possible = {kind.__name__ for kind in reachable(sources)}
     for key in formats:
         if (kind := FORMATS[key].holds) and possible.isdisjoint(kind.split(" or ")):
+            if kind in COMMANDS:
+                raise CallError(
+                    f"the format {key} needs knowledge sources that do not run here: "
+                    f"`{COMMANDS[kind]}` has them, and `export` writes what they found"
+                )
             raise CallError(
                 f"the format {key} needs a knowledge source that was left out: "
                 f"nothing looks for a {kind.lower()}"

@@ -28,7 +28,8 @@ class Input(NamedTuple):
 class Outcome:
     """What became of one file. With no `error` and nothing `written`, it was up to date.
 
-    `found` says what is in the files, such as `12 notes`.
+    `found` says what is in the files, such as `12 notes`. Those that were `refreshed` are among the
+    `written`, and were not asked for.
     """
 
     audio: Path
@@ -38,6 +39,7 @@ class Outcome:
     damage: str = ""
     error: str = ""
     found: str = ""
+    refreshed: tuple[Path, ...] = ()
 
     def warnings(self) -> Iterator[str]:
         """What a person should know before trusting the results."""
@@ -46,7 +48,9 @@ class Outcome:
 
     def lines(self) -> Iterator[str]:
         """What was written, for a person."""
-        yield f"{self.audio}: {self.found} in {', '.join(map(str, self.written))}"
+        asked = ", ".join(str(path) for path in self.written if path not in self.refreshed)
+        also = f"; refreshed {', '.join(map(str, self.refreshed))}" if self.refreshed else ""
+        yield f"{self.audio}: {self.found} in {asked}{also}"
 
 
 class Item:

@@ -11,6 +11,7 @@ import earwitness
 from earwitness.console import say
 from earwitness.errors import CallError
 from earwitness.options import PATH, as_json_text, json_option
+from earwitness.times import seconds
 
 if TYPE_CHECKING:
     from earwitness.corrections.report import Changes
@@ -28,11 +29,11 @@ def _repeatable(name: str, metavar: str, kind: Any, help: str) -> Callable[[_Com
 @click.argument("board", type=PATH)
 @click.option("--undo", count=True, help="Take back the latest correction.")
 @_repeatable("--reject", "NOTE", str, "Say that a note was not played.")
-@_repeatable("--move", "NOTE ONSET", (str, float), "Move a note, keeping its length.")
-@_repeatable("--resize", "NOTE OFFSET", (str, float), "Give a note another end.")
+@_repeatable("--move", "NOTE ONSET", (str, seconds), "Move a note, keeping its length.")
+@_repeatable("--resize", "NOTE OFFSET", (str, seconds), "Give a note another end.")
 @_repeatable("--repitch", "NOTE PITCH", (str, str), "Give a note another pitch.")
 @_repeatable("--part", "NOTE PART", (str, str), "Move a note to another part, by its name.")
-@_repeatable("--add", "ONSET OFFSET PITCH", (float, float, str), "Say that a note was played.")
+@_repeatable("--add", "ONSET OFFSET PITCH", (seconds, seconds, str), "Say that a note was played.")
 @_repeatable("--relabel", "CHORD LABEL", (str, str), "Name a chord: Am, Eb:min7/b3.")
 @_repeatable("--accept", "OFFER", str, "Repeat a correction where it is offered: 2.13, 2 or all.")
 @click.option("--relearn", is_flag=True, help="Adapt to the corrections, and judge all again.")

@@ -6,6 +6,7 @@ from blackboard import Blackboard, NotOnBoardError, Span
 from earwitness.account import note_at, pitch_number
 from earwitness.aside import require_transcribed
 from earwitness.errors import CallError
+from earwitness.times import seconds
 from knowledge_sources.units import note_name
 from knowledge_sources.vocabulary import Chord, Note
 
@@ -58,10 +59,10 @@ def find_chord(board: Blackboard, named: Chord | str | float) -> Chord:
 
 def _seconds(given: object) -> float | None:
     try:
-        seconds = float(str(given))
+        time = seconds(str(given))
     except ValueError:
         return None
-    return seconds if abs(seconds) < 1e6 else None  # Beyond that are the digits of an id.
+    return time if abs(time) < 1e6 else None  # Beyond that are the digits of an id.
 
 
 def _with_id(board: Blackboard, id: str, kind: type[S]) -> S:

@@ -20,6 +20,8 @@ from earwitness.separation.result import DeclinedError, Separation
 from earwitness.separation.stems import Stems
 from earwitness.settings import choose_jobs
 from knowledge_sources.parts.knowledge import PARTS
+from knowledge_sources.parts.roster import RESIDUAL
+from knowledge_sources.structure.knowledge import STRUCTURE
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +42,8 @@ class Separated(Outcome):
         yield from super().warnings()
         for name in self.unheard:
             yield f"{name} is not in the first channel, so its stem is silent"
+        if self.written and list(self.stems) == [RESIDUAL]:
+            yield "no notes were heard, so the residual is all of it: try --method speech or nmf"
 
     def lines(self) -> Iterator[str]:
         others = ", ".join(str(path) for path in self.written if path not in self.stems.values())
@@ -140,7 +144,9 @@ class Separating(Job):
         made = saved_corrections(item.outputs.board, item.meta) if item.meta else []
         lessons = [each.to_dict() for each in made], item.meta.get("relearned", 0)
         job = self._transcribing
-        return digest(method(job.sources(item)), *lessons, job.steering(item))
+        later = {source.name for source in STRUCTURE}  # These change no note and no part.
+        sources = [source for source in job.sources(item) if source.name not in later]
+        return digest(method(sources), *lessons, job.steering(item))
 
     def _up_to_date(self, item: Item, kind: type[Separation], stems: Stems) -> Separated | None:
         files = stems.recorded["files"]

@@ -4,7 +4,9 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pytest
+import soundfile
 from front_door.sounds import write_tune
 
 import earwitness
@@ -99,3 +101,42 @@ def test_the_first_releases_boards_keep_their_sources(run, board, corrections):
     assert "independence" in str(result.why(sources[0]))
     assert run("separate a.ogg")[0] == 0
     assert len(earwitness.load("a.board").board.query(Source)) == 2
+
+
+def test_files_that_were_only_refreshed_are_named_apart(run):
+    write_tune(Path("a.wav"))
+    run(f"{TRANSCRIBE} --format csv")
+    run("correct a.board --add 0 0.5 C7")
+    assert run(TRANSCRIBE)[1].endswith("notes in a.mid, a.board; refreshed a.notes.csv\n")
+
+
+def test_the_structure_leaves_stems_up_to_date(run):
+    write_tune(Path("a.wav"))
+    for line in (TRANSCRIBE, "separate a.wav --method parts", "structure a.wav"):
+        assert run(line)[0] == 0
+    assert run("separate a.wav --method parts")[1] == "a.wav: up to date\n"
+
+
+def test_what_nobody_looked_for_names_the_command_that_does(run, listen):
+    listen()
+    assert "transcribe it" in run("why a.board --at 0.5 --kind chord")[2]
+    assert "`events` has them" in run(f"{TRANSCRIBE} --format events")[2]
+    run(TRANSCRIBE)
+    assert "run `structure`" in run("export a.board --format sections")[2]
+    assert run("structure a.mid -o score")[0] == 0
+    assert "is of a MIDI file" in run("export score/a.board -o score")[2]
+
+
+def test_every_command_takes_a_clock_time(run):
+    write_tune(Path("a.wav"))
+    run(TRANSCRIBE)
+    assert "add C7, 0.25 to 0.75 s" in run("correct a.board --add 0:00.25 750ms C7")[1]
+    assert "note C7, 0.25 to 0.75 s" in run("why a.board --at 0:00.5 --pitch C7")[1]
+    assert "C7, 0.50 to 1.00 s" in run("correct a.board --move C7@0:00.5 0:00.5")[1]
+    status, _, complaint = run("why a.board --at soon --pitch C7")
+    assert (status, "'soon' is not a time" in complaint) == (2, True)
+
+
+def test_parts_warns_when_there_are_no_notes(run):
+    soundfile.write("a.wav", np.zeros(16000), 16000)
+    assert "no notes were heard" in run("separate a.wav --method parts")[2]
