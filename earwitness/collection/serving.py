@@ -3,13 +3,14 @@
 import _thread
 import gc
 import os
-import pickle
 import signal
 import sys
 import threading
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import BinaryIO, NoReturn
+
+from earwitness.collection.messages import as_line, from_line
 
 
 def serve() -> None:
@@ -27,9 +28,9 @@ def serve() -> None:
     with suppress(KeyboardInterrupt, BrokenPipeError):
         threading.Thread(target=_listen, args=[asking, tasks, busy], daemon=True).start()
         while True:
-            outcome = pickle.loads(tasks.get())()
+            outcome = from_line(tasks.get())()
             busy.clear()
-            pickle.dump(outcome, answering)
+            answering.write(as_line(outcome))
             answering.flush()
             gc.collect()  # A board holds cycles, and with them its spectra.
     _leave()
@@ -37,11 +38,9 @@ def serve() -> None:
 
 def _listen(asking: BinaryIO, tasks: "SimpleQueue[bytes]", busy: threading.Event) -> None:
     """The input also closes when the sender is killed, so no worker is ever left behind."""
-    with suppress(EOFError, pickle.UnpicklingError):
-        while True:
-            task = pickle.load(asking)
-            busy.set()
-            tasks.put(task)
+    while (line := asking.readline()).endswith(b"\n"):
+        busy.set()
+        tasks.put(line)
     if not busy.is_set():
         _leave()
     _thread.interrupt_main(signal.SIGTERM)

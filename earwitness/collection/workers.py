@@ -5,7 +5,6 @@ each, and cannot start one from inside a Dask worker.
 """
 
 import os
-import pickle
 import subprocess
 import sys
 import threading
@@ -18,6 +17,7 @@ from pathlib import Path
 
 from blackboard.atomic import discard_scratch
 from earwitness.collection.job import Input, Job, Outcome, attempt
+from earwitness.collection.messages import as_line, from_line
 
 _ATTEMPTS = 2  # A worker may have been killed for the memory that another one took.
 _GRACE = 10.0  # Seconds for a worker to remove what it has half written.
@@ -53,17 +53,17 @@ class Worker:
 
     def do(self, task: Task) -> Outcome:
         """Wait for a task's outcome."""
-        message = pickle.dumps(pickle.dumps(task))  # So that the listener has nothing to import.
+        message = as_line(task)
         for _ in range(_ATTEMPTS):
             with self._turn:
                 if self._stopping:
                     return task.failure("interrupted")
                 process = self._process = self._process or _start()
             assert process.stdin and process.stdout
-            with suppress(OSError, ValueError, EOFError, pickle.UnpicklingError):
+            with suppress(OSError, ValueError):
                 process.stdin.write(message)
                 process.stdin.flush()
-                outcome: Outcome = pickle.load(process.stdout)
+                outcome: Outcome = from_line(process.stdout.readline())
                 return outcome
             self.end()
             discard_scratch(task.start / task.given.folder, process.pid)
