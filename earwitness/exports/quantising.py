@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from earwitness.exports.grid import Grid
-from knowledge_sources.harmony.timeline import steadiest_path
+from knowledge_sources.paths import steadiest_path
 from knowledge_sources.units import Bools, Floats, Ints
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knowledge_sources.harmony.timeline import steadiest_path
+from knowledge_sources.paths import steadiest_path
 from knowledge_sources.units import Ints
 
 

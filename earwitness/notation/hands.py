@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from knowledge_sources.paths import best_path
 from knowledge_sources.units import Bools, Floats, Ints
 
 _SPLITS = np.arange(36, 85) - 0.5  # Where the hands may meet, between two keys.
@@ -19,18 +20,13 @@ def right_hand(onsets: Floats, pitches: Ints) -> Bools:
     """
     times, chord = np.unique(onsets, return_inverse=True)
     moving = _MOVING * np.abs(_SPLITS[:, None] - _SPLITS)
-    total, earlier = np.zeros(len(_SPLITS)), np.empty((len(times), len(_SPLITS)), np.int8)
+    scores = np.empty((len(times), len(_SPLITS)))
     edges = onsets.searchsorted(times[:, None] + [0, 1e-6, -_NEARBY, _NEARBY])
     for step, (first, stop, before, after) in enumerate(edges.tolist()):
         struck, near = pitches[first:stop], pitches[before:after]
         cost = _strain(struck) + 0.12 * _strain(near) + 0.025 * np.abs(_SPLITS - _MIDDLE)
-        cost += 0.5 * np.exp(-np.abs(near[:, None] - _SPLITS).min(axis=0) / 1.5)
-        options = total[:, None] + moving
-        earlier[step], total = options.argmin(axis=0), options.min(axis=0) + cost
-    path, state = np.empty(len(times), int), total.argmin()
-    for step in reversed(range(len(times))):
-        path[step], state = state, earlier[step, state]
-    return np.asarray(pitches > _SPLITS[path][chord])
+        scores[step] = -cost - 0.5 * np.exp(-np.abs(near[:, None] - _SPLITS).min(axis=0) / 1.5)
+    return np.asarray(pitches > _SPLITS[best_path(scores, moving)][chord])
 
 
 def _strain(pitches: Ints) -> Floats:

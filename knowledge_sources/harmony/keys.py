@@ -8,7 +8,7 @@ from blackboard import Claim, Window, knowledge_source
 from knowledge_sources.fitted import load_model
 from knowledge_sources.harmony.perceptron import WEIGHTS
 from knowledge_sources.harmony.symbols import QUALITIES, Symbol
-from knowledge_sources.harmony.timeline import runs, steadiest_path
+from knowledge_sources.paths import runs, steadiest_path
 from knowledge_sources.units import Floats
 from knowledge_sources.vocabulary import Chord, Key
 

@@ -10,7 +10,8 @@ from knowledge_sources.fitted import Model, load_model
 from knowledge_sources.harmony.chroma import CHROMA_RATE
 from knowledge_sources.harmony.perceptron import WEIGHTS, recognise
 from knowledge_sources.harmony.symbols import INTERVALS, QUALITIES, Symbol
-from knowledge_sources.harmony.timeline import joined, runs, steadiest_path
+from knowledge_sources.harmony.timeline import joined
+from knowledge_sources.paths import runs, steadiest_path
 from knowledge_sources.units import Floats, Ints, class_name
 from knowledge_sources.vocabulary import Beat, Chroma, EchoedHarmony, Sonority
 

@@ -1,12 +1,11 @@
-"""Whole-recording sequences: joining tiles' frames, means over time, and the likeliest path."""
+"""Whole-recording sequences: joining tiles' frames, and means over time."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 
 import numpy as np
 
 from blackboard import Bulk
-from knowledge_sources.units import Floats, Ints
+from knowledge_sources.units import Floats
 
 
 def joined(starts: Floats, tiles: Iterable[Bulk], rate: int) -> Floats:
@@ -29,29 +28,3 @@ def window_means(frames: Floats, windows: Sequence[tuple[int, int]]) -> list[Flo
         / (stop - first)
         for first, stop in windows
     ]
-
-
-def steadiest_path(scores: Floats, cost: Floats | float) -> Ints:
-    """The best state at each step of (steps, states) `scores`, when changing state has a `cost`.
-
-    This is Viterbi's algorithm. All changes into one step cost the same, so it is linear in states.
-    """
-    stayed, leader = np.empty(scores.shape, bool), np.empty(len(scores), int)
-    total = np.zeros(scores.shape[1])
-    for step, price in enumerate(np.broadcast_to(cost, len(scores)).tolist()):
-        leader[step] = best = total.argmax()
-        entering = total[best] - price
-        np.greater_equal(total, entering, out=stayed[step])
-        np.maximum(total, entering, out=total)
-        total += scores[step]
-    path, state = np.empty(len(scores), int), total.argmax()
-    for step in reversed(range(len(scores))):
-        path[step] = state
-        state = state if stayed[step, state] else leader[step]
-    return path
-
-
-def runs(path: Ints) -> list[slice]:
-    """The stretches over which a path keeps one value."""
-    edges = [0, *(np.flatnonzero(np.diff(path)) + 1).tolist(), len(path)]
-    return [slice(first, stop) for first, stop in pairwise(edges) if stop > first]

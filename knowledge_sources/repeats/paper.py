@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from blackboard import Bulk, Claim, Decline, KnowledgeSource, Tile, Window, knowledge_source
-from knowledge_sources.harmony.timeline import joined, runs
+from knowledge_sources.harmony.timeline import joined
+from knowledge_sources.paths import runs
 from knowledge_sources.repeats.baseline import Channel, channel_repeats
 from knowledge_sources.repeats.channels import CHANNEL_RATE, CHANNELS, six_channel_chroma
 from knowledge_sources.structure.bars import bars

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from knowledge_sources.paths import best_path
 from knowledge_sources.units import Floats, Ints
 
 _METRES = {4: 0.0, 3: 0.02, 2: 0.12}  # Beats in a bar, and the cost of each for being unusual.
@@ -20,11 +21,4 @@ def count_beats(downbeat_log_odds: Floats, *, change_cost: float = 6.0) -> Ints:
     costs[same & (number == (number % beats + 1)[:, None])] = 0
     scores = np.outer(downbeat_log_odds, number == 1) - [_METRES[each] for each in beats]
 
-    total, earlier = np.zeros(len(_STATES)), np.empty(scores.shape, int)
-    for step, score in enumerate(scores):
-        options = total[:, None] - costs
-        earlier[step], total = options.argmax(axis=0), options.max(axis=0) + score
-    path, state = np.empty(len(scores), int), total.argmax()
-    for step in reversed(range(len(scores))):
-        path[step], state = state, earlier[step, state]
-    return np.asarray(number[path])
+    return np.asarray(number[best_path(scores, costs)])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from blackboard import Claim, Window, knowledge_source
-from knowledge_sources.harmony.timeline import runs, steadiest_path
+from knowledge_sources.paths import runs, steadiest_path
 from knowledge_sources.units import Floats, Ints
 from knowledge_sources.vocabulary import Beat, Metre
 

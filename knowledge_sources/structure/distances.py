@@ -5,7 +5,7 @@ A distance is a share of how far two bars usually differ, so 0 is identical and 
 
 import numpy as np
 
-from knowledge_sources.harmony.timeline import steadiest_path
+from knowledge_sources.paths import steadiest_path
 from knowledge_sources.structure.rolls import AUDIBLE, likeness, strength
 from knowledge_sources.units import Bools, Floats
 

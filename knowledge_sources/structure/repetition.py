@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from blackboard import Claim, Window, knowledge_source
-from knowledge_sources.harmony.timeline import runs
+from knowledge_sources.paths import runs
 from knowledge_sources.rhythm.kit import KIT
 from knowledge_sources.structure.classes import Transposition, classes_of, transpositions
 from knowledge_sources.structure.distances import distances_in, in_context, playing_bars

@@ -1,21 +1,7 @@
-from itertools import product
-
 import numpy as np
-import pytest
 
 from blackboard import Bulk
-from knowledge_sources.harmony.timeline import joined, steadiest_path, window_means
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_the_steadiest_path_is_the_best_of_all_paths(seed):
-    rng = np.random.default_rng(seed)
-    scores, costs = rng.normal(size=(6, 3)), rng.random(6)
-
-    def total(path):
-        return scores[range(6), path].sum() - costs[1:] @ (np.diff(path) != 0)
-
-    assert tuple(steadiest_path(scores, costs)) == max(product(range(3), repeat=6), key=total)
+from knowledge_sources.harmony.timeline import joined, window_means
 
 
 def test_window_means_count_what_is_beyond_the_ends_as_zero():
