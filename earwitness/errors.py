@@ -45,7 +45,7 @@ class DamagedAudioWarning(UserWarning):
 
 
 class MissingAudioWarning(UserWarning):
-    """A page was written without its sound, because the recording has moved or changed."""
+    """A file was written without its sound or bends, because the recording has moved or changed."""
 
 
 @contextmanager
