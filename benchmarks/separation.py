@@ -3,6 +3,7 @@
 The parts are `rooms`, `notes` and `long`. The last needs a Unix.
 """
 
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -17,9 +18,9 @@ import soundfile
 import soxr
 
 import earwitness
-from benchmarks.collections import cost_of
 from benchmarks.recordings import f_measures, note_rows, read_notes
 from benchmarks.running import run_parts
+from benchmarks.speed import measure
 from knowledge_sources.units import RATE, Floats
 
 DUOS = (
@@ -151,6 +152,7 @@ def long(shared: Path) -> None:
     rate, piece = 44_100, 10 * 44_100
     talkers = sorted((shared / "recordings" / "speech" / "train").glob("*.flac"))
     speech = [samples / samples.std() for samples, _ in map(soundfile.read, talkers)]
+    command = [sys.executable, "-m", "earwitness", "separate", "--method", "ica"]
     print("| Audio | CPU | Memory | 10 s stretches with the sources swapped |\n|---|---|---|---|")
     for minutes in (1, 5, 10):
         sides = (np.resize(np.concatenate(speech[n::2]), minutes * 60 * RATE) for n in (0, 1))
@@ -158,7 +160,7 @@ def long(shared: Path) -> None:
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             mixture = soxr.resample(images.sum(axis=0).T, RATE, rate)
             soundfile.write("long.wav", mixture, rate, "PCM_24")
-            _, cpu, memory = cost_of("separate long.wav --method ica")
+            _, memory, cpu = measure([*command, "long.wav"])
             stem = soundfile.read("long.source1.wav", dtype="float32")[0]
         truth = soxr.resample(images[:, 0].T.astype(np.float32), RATE, rate).T
         errors = np.square(truth - stem).reshape(2, -1, piece).sum(axis=2)

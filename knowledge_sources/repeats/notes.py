@@ -20,6 +20,7 @@ from blackboard import (
 )
 from blackboard.intervals import Sweep
 from knowledge_sources.curves import around
+from knowledge_sources.notes.judge.clerk import SAME_NOTE
 from knowledge_sources.notes.salience.decode import blur
 from knowledge_sources.notes.second_round.adaptation import ROUNDS
 from knowledge_sources.notes.testimony import testify
@@ -42,7 +43,6 @@ from knowledge_sources.vocabulary import (
 WITNESS = "repeats"
 _SURE = 0.85  # A note this believed needs no help.
 _FOR_DOUBTFUL, _FOR_MISSING = 0.3, 0.5  # The share of the repeats that must have a note.
-_SAME_NOTE = 0.07
 _REACH = 2  # Frames by which an onset may miss its place.
 _FAINTEST = 0.07  # The onset probability that an expected note needs, to be proposed at all.
 _MOST = 3.0  # Log-odds.
@@ -61,7 +61,7 @@ def support(there: Floats, here: Floats, trust: Floats) -> Floats:
 def twins(ours: tuple[Floats, Ints], theirs: tuple[Floats, Ints]) -> Ints:
     """For each of our notes (start, pitch), the row of the nearest such of theirs, or -1."""
     a, b = (start + 1e6 * pitch for start, pitch in (ours, theirs))
-    i, j = Sweep(a, a + _SAME_NOTE, b, b + _SAME_NOTE).pairs()
+    i, j = Sweep(a, a + SAME_NOTE, b, b + SAME_NOTE).pairs()
     nearest_last = np.argsort(-np.abs(a[i] - b[j]), kind="stable")
     found = np.full(len(a), -1)
     found[i[nearest_last]] = j[nearest_last]
@@ -85,7 +85,7 @@ def _missing(notes: Window[Note], cases: Window[Case], echoes: Window[Echo]) -> 
     rows = np.column_stack([np.maximum(found.time, 0), end, pitch]).round(3)
     rows = rows[twins((found.time, pitch), (cases.start, cases.pitch)) < 0]
     rows = rows[np.lexsort((rows[:, 0], rows[:, 2]))]
-    return np.asarray(rows[np.diff(rows[:, 0] + 1e6 * rows[:, 2], prepend=-1) > _SAME_NOTE])
+    return np.asarray(rows[np.diff(rows[:, 0] + 1e6 * rows[:, 2], prepend=-1) > SAME_NOTE])
 
 
 @knowledge_source(rounds=ROUNDS)
@@ -132,7 +132,7 @@ def _onsets_near(hearing: Hearing, times: Floats, pitch: Ints) -> Floats:
     return around(onsets, pitch - LOWEST_KEY, hearing.frame(times), -_REACH, _REACH + 1)
 
 
-@knowledge_source(tile=TILE, margin=_SAME_NOTE, rounds=ROUNDS)
+@knowledge_source(tile=TILE, margin=SAME_NOTE, rounds=ROUNDS)
 def faint_onsets(
     expected: Window[ExpectedNote],
     heard: Window[Salience],
