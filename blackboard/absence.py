@@ -133,9 +133,11 @@ def _step(
                 return Step(name, "rejected", f"rejected {why.hypothesis}: {why.reason}")
             return Step(name, "stands", f"proposed {why.hypothesis}")
 
-    if declared.tile is None or at is None:
+    seen = -math.inf, math.inf
+    if declared.tile is None:
+        tiles = [0]
+    elif at is None:
         tiles = sorted({each.tile for each in board.activations() if each.source == name})
-        seen = -math.inf, math.inf
     else:
         tiles = [tile := math.floor(at / declared.tile)]
         seen = tile_bounds(tile, declared.tile, declared.margin)

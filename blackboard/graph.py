@@ -1,5 +1,7 @@
 """The evidence graph, for networkx."""
 
+import sys
+
 import networkx
 
 from blackboard.batch import FINAL, STANDS
@@ -20,7 +22,9 @@ def evidence_graph(board: Ledger) -> "networkx.MultiDiGraph[str]":
 
     def link(evidence: str, claimed: str, role: str, source: str) -> None:
         if evidence in graph:  # An earlier round's evidence may have left the board.
-            graph.add_edge(evidence, claimed, key=f"{source}:{role}", role=role, source=source)
+            # An edge keeps the strings that it is given, and there can be millions of edges.
+            named = map(sys.intern, (evidence, claimed, f"{source}:{role}"))
+            graph.add_edge(*named, role=role, source=source)
 
     for _, shelf in sorted(board.shelves.items()):
         identify = shelf.kind.schema.id

@@ -25,7 +25,7 @@ from earwitness.commands.trace import trace
 from earwitness.commands.view import view
 from earwitness.console import complain, say
 from earwitness.errors import CallError, EarwitnessError
-from earwitness.graphs import GRAPH_TEXTS
+from earwitness.graphs import GRAPH_LINES
 from earwitness.options import (
     BAD_CALL,
     BAD_INPUT,
@@ -95,7 +95,7 @@ def transcribe(audio: Sequence[Path], folder: Path, **options: Any) -> int:
 @click.option("--label", metavar="CLASS", help="In place of a pitch: a class of sound event.")
 @click.option("--part", metavar="NAME", help="A row of the structure, with --bars.")
 @click.option("--bars", metavar="N,M", type=whole_numbers, help="One bar, or two to compare.")
-@click.option("--graph", type=click.Choice(list(GRAPH_TEXTS)), help="Print the evidence graph.")
+@click.option("--graph", type=click.Choice(list(GRAPH_LINES)), help="Print the evidence graph.")
 @json_option
 def why(board: Path, id: str | None, graph: str | None, as_json: bool, **place: Any) -> None:
     """Show the evidence for a result, or why there is none.
@@ -111,7 +111,8 @@ def why(board: Path, id: str | None, graph: str | None, as_json: bool, **place: 
     elif account.explanation is None:
         raise EarwitnessError("nothing was proposed there, so there is no graph: leave out --graph")
     else:
-        say(GRAPH_TEXTS[graph](result.board.graph(account.explanation.hypothesis)).rstrip())
+        lines = GRAPH_LINES[graph](result.board.graph(account.explanation.hypothesis))
+        say("".join(lines).rstrip())
 
 
 @commands.command()

@@ -8,6 +8,8 @@ from earwitness.errors import OutputError
 
 def printable(text: str) -> str:
     """Text on one line, with control characters and undecodable bytes spelt out."""
+    if text.isprintable():
+        return text
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 

@@ -2,12 +2,13 @@
 
 import io
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from earwitness.cells import guarded
 from earwitness.errors import CallError
-from earwitness.graphs import dot_text, graphml_text
+from earwitness.graphs import GRAPH_LINES
 
 if TYPE_CHECKING:
     from earwitness.result import Transcription
@@ -135,6 +136,10 @@ def _structure_png(result: "Transcription") -> bytes:
     return structure_png(result.structure)
 
 
+def _graph(language: str, result: "Transcription") -> Iterable[bytes]:
+    return map(str.encode, GRAPH_LINES[language](result.board.graph()))
+
+
 FORMATS = {
     "midi": Format(".mid", (".mid", ".midi"), _midi, "Note", EXPORT_OPTIONS),
     "events": Format(".events.csv", (".events.csv",), _events_csv, "Event"),
@@ -150,10 +155,8 @@ FORMATS = {
     "audacity": Format(".labels.txt", (".txt",), _audacity, "Event"),
     "html": Format(".html", (".html",), _viewer_html, "Note or Event"),
     "ladder": Format(".ladder.png", (".png",), _ladder_png, "Note"),
-    "dot": Format(".dot", (".dot", ".gv"), lambda result: dot_text(result.board.graph()).encode()),
-    "graphml": Format(
-        ".graphml", (".graphml",), lambda result: graphml_text(result.board.graph()).encode()
-    ),
+    "dot": Format(".dot", (".dot", ".gv"), partial(_graph, "dot")),
+    "graphml": Format(".graphml", (".graphml",), partial(_graph, "graphml")),
 }
 
 

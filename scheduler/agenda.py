@@ -9,6 +9,7 @@ import itertools
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 import numpy as np
 
@@ -38,6 +39,7 @@ class Agenda:
         self._queue: list[tuple[tuple[float, ...], int, Task]] = []
         self._arrivals = itertools.count()
         self._essential_only = False
+        self._readers = cache(lambda *claimed: [each for each in stages if each.sees(*claimed)])
 
     def __len__(self) -> int:
         """How many activations are stale."""
@@ -149,7 +151,7 @@ class Agenda:
                 if stage.source.name == source and stage.round >= round + own:
                     self._mark(stage, [0 if stage.source.tile is None else tile])
             for change in entry.changes:
-                if readers := [stage for stage in self._stages if stage.sees(change.kind, round)]:
+                if readers := self._readers(change.kind, round):
                     start, end = self._disturbed(change)
                     for stage in readers:
                         self._mark(stage, self._tiles(stage, start, end))

@@ -6,6 +6,7 @@ import html
 import json
 from base64 import b64encode
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -20,11 +21,19 @@ _START = 'import "page/main.js";'
 def offline_page(result: Transcription) -> bytes:
     """One file that needs nothing else, and asks for nothing."""
     content = Content(result, *sound_or_notice(result.board, Path()))
-    return page(title_of(result), content.from_board | content.from_sound)
+    # The board is for one thread. The codecs can work beside it, on another.
+    beside = ThreadPoolExecutor(1)
+    try:
+        sounds = beside.map(_packed, content.from_sound.values())
+        resources = {name: _packed(make) for name, make in content.from_board.items()}
+        resources.update(zip(content.from_sound, sounds, strict=True))
+    finally:
+        beside.shutdown(cancel_futures=True)
+    return page(title_of(result), resources)
 
 
-def page(title: str, resources: Mapping[str, Callable[[], bytes]]) -> bytes:
-    """The document. Without `resources`, it asks its own server for them."""
+def page(title: str, resources: Mapping[str, str]) -> bytes:
+    """The document. Without packed `resources`, it asks its own server for them."""
     sources = {
         file.name: file.read_text("utf-8")
         for file in sorted(files(__package__).joinpath("page").iterdir(), key=lambda f: f.name)
@@ -43,8 +52,7 @@ def page(title: str, resources: Mapping[str, Callable[[], bytes]]) -> bytes:
         f"style-src {_hash(style)}; img-src data:; base-uri 'none'; form-action 'none'"
     )
     blocks = {
-        name: f'<script type="application/gzip" id="/{name}">'
-        f"{_base64(gzip.compress(resources[name](), 6, mtime=0))}</script>"
+        name: f'<script type="application/gzip" id="/{name}">{resources[name]}</script>'
         for name in sorted(resources, key=_tile_of)
     }
     document = Template(sources["index.html"]).substitute(
@@ -57,6 +65,10 @@ def page(title: str, resources: Mapping[str, Callable[[], bytes]]) -> bytes:
         resources="\n".join(blocks.values()),
     )
     return document.encode()
+
+
+def _packed(make: Callable[[], bytes]) -> str:
+    return _base64(gzip.compress(make(), 6, mtime=0))
 
 
 def _tile_of(name: str) -> int:

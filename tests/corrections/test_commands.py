@@ -12,7 +12,7 @@ from front_door.test_examples import examples
 
 import earwitness
 from earwitness.demo import PIANO
-from earwitness.graphs import dot_text, graphml_text
+from earwitness.graphs import dot_lines, graphml_lines
 from knowledge_sources.vocabulary import OwnTemplates
 
 
@@ -107,8 +107,8 @@ def test_graphs_hold_the_evidence(run, board):
 def test_labels_stay_text_in_graphs():
     graph = networkx.MultiDiGraph()
     graph.add_node("a", label='"]; <b>\\\x00&', status="accepted", belief=1.0)
-    assert r'label="\"]; <b>\\\\x00&amp;\naccepted' in dot_text(graph)
-    read = networkx.read_graphml(io.BytesIO(graphml_text(graph).encode()))
+    assert r'label="\"]; <b>\\\\x00&amp;\naccepted' in "".join(dot_lines(graph))
+    read = networkx.read_graphml(io.BytesIO("".join(graphml_lines(graph)).encode()))
     assert read.nodes["a"]["label"] == '"]; <b>\\\\x00&'
 
 
