@@ -14,6 +14,7 @@ from earwitness.audio.stream import Audio
 from earwitness.collection.job import Item, Job, Outcome, require_writable
 from earwitness.collection.runner import Paths, run_files
 from earwitness.config import Config
+from earwitness.console import counted
 from earwitness.corrections.pending import saved_corrections
 from earwitness.corrections.relearning import taught
 from earwitness.errors import CallError
@@ -203,7 +204,7 @@ class Transcribing(Writing):
 
     def found(self, result: Transcription) -> str:
         notes = len(result.board.query(Note))
-        return f"{notes} note{'s' * (notes != 1)}"
+        return counted(notes, "note")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,6 +9,7 @@ from blackboard import Blackboard, Hypothesis, KnowledgeSource
 from blackboard.atomic import replacing
 from earwitness.account import Account, account_at, account_of, account_of_kind
 from earwitness.aside import events_alone, require_looked_for, require_transcribed
+from earwitness.console import counted
 from earwitness.corrections import making, review
 from earwitness.corrections.naming import Listed
 from earwitness.corrections.pending import latest_corrections, read_pending, save_board
@@ -246,7 +247,7 @@ class Transcription:
             self.board, self._sources = learned.board, learned.sources
         finally:
             grant(self, options)
-        return before.changes(self.board, f"learned from {count} correction{'s' * (count != 1)}")
+        return before.changes(self.board, f"learned from {counted(count, 'correction')}")
 
     def save(
         self, path: str | os.PathLike[str], *, quantize: bool = False, pitch_bends: bool = False

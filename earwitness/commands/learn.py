@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 import earwitness
-from earwitness.console import complain, printable, say
+from earwitness.console import complain, counted, printable, say
 from earwitness.options import PATH
 
 
@@ -71,7 +71,7 @@ def events(folder: Path, model: Path, force: bool) -> None:
         learned = earwitness.learn_events(folder, model, force=force, progress=True)
     for it in learned.classes:
         tried = "" if it.score is None else f"; F-measure {it.score:.2f} in trial mixes"
-        count = f"{it.examples} example{'s' * (it.examples != 1)}"
+        count = counted(it.examples, "example")
         say(printable(f"{it.label}: {count} of about {it.seconds:.2f} s{tried}"))
     say(printable(f"wrote {model}"))
 

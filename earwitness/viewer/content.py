@@ -10,7 +10,7 @@ from blackboard import Blackboard
 from blackboard.batch import FINAL
 from earwitness.account import EARLY
 from earwitness.aside import looked_for, transcribed
-from earwitness.console import printable
+from earwitness.console import counted, printable
 from earwitness.exports.performance import midi_of
 from earwitness.result import Transcription
 from earwitness.viewer import layout
@@ -163,5 +163,5 @@ def _facts(board: Blackboard) -> list[str]:
         facts.append(f"{metre.beats} beats in a bar, {metre.tempo:.0f} a minute")
     if looked_for(board, Event.__name__):
         count = len(board.query(Event))
-        facts.append(f"{count} event{'s' * (count != 1)}")
+        facts.append(counted(count, "event"))
     return facts

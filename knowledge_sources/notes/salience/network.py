@@ -1,12 +1,11 @@
 """Runs the trained network. `training/salience` makes its weights."""
 
-from functools import cache
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 import numpy as np
 
+from knowledge_sources.inference import session
 from knowledge_sources.notes.salience.features import band_amplitudes, by_semitone, compress
 from knowledge_sources.units import Floats
 
@@ -16,23 +15,11 @@ CONTEXT = 1.0  # Seconds either side of a frame, beyond which the spectra make n
 # Silent frames put around the input, so that a note at its very start still has an onset.
 # An even number, as the network takes frames in pairs.
 _SILENCE = 8
-_loading = Lock()
-
-
-@cache
-def _session(weights: Path) -> Any:
-    import onnxruntime  # Slow to import, and not every command needs it.
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # The scheduler runs tiles in parallel.
-    options.enable_mem_pattern = False  # It holds 70 MB more, and is no faster.
-    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 
 
 def loaded_network() -> Any:
-    """The onnxruntime session, which is loaded once however many threads ask."""
-    with _loading:
-        return _session(WEIGHTS)
+    """The onnxruntime session."""
+    return session(WEIGHTS)
 
 
 def pitch_evidence(long: Floats, medium: Floats, short: Floats, *, cents: float = 0.0) -> Floats:
