@@ -5,7 +5,7 @@ import threading
 import weakref
 from collections import OrderedDict
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import IO, Any
 
 import numpy as np
@@ -13,6 +13,8 @@ import numpy as np
 from blackboard.arrays import Array, frozen
 from blackboard.errors import NotOnBoardError
 from blackboard.identity import array_key
+
+_REMADE = 3  # How many are kept, besides the limit.
 
 
 class Bulk:
@@ -63,6 +65,8 @@ class Spill:
         self._hot: OrderedDict[Bulk, int] = OrderedDict()
         self._file: IO[bytes] | None = None
         self._lock = threading.Lock()
+        # Those who read a dropped array tend to come one after another.
+        self._remade = lru_cache(_REMADE)(lambda remake: remake())
 
     def adopt(self, bulk: Bulk) -> None:
         """Count `bulk` against the limit, spilling the oldest arrays to make room."""
@@ -72,7 +76,9 @@ class Spill:
         self._room -= bulk._hot.nbytes
         while self._room < 0:
             oldest, size = self._hot.popitem(last=False)
-            if (hot := oldest._hot) is not None and oldest._fetch is None:
+            if oldest._fetch is not None:
+                oldest._fetch = partial(self._remade, partial(oldest._fetch))  # Always hashable.
+            elif (hot := oldest._hot) is not None:
                 oldest._fetch = partial(self._read, self._write(hot), hot.shape, hot.dtype)
             oldest._hot = None
             self._room += size

@@ -10,6 +10,7 @@ from earwitness.audio.file import SUFFIXES, AudioFile
 from earwitness.errors import AudioError, DamagedAudioWarning, blaming
 from earwitness.learning import folder_name, require_free, shown, writing_model
 from earwitness.progress import Report
+from earwitness.settings import choose_jobs
 from knowledge_sources.parts.learned import plain_name
 from knowledge_sources.spectrum.downmix import downmix
 from knowledge_sources.speech.network import FRAME_RATE
@@ -53,7 +54,7 @@ def learn_speech(
 def _speech(path: Path, progress: bool | Report) -> Iterator[Floats]:
     """The power of a recording's frames of speech, tile by tile."""
     try:
-        result = analyse(AudioFile(path), [downmix, speech_network], 1, progress)
+        result = analyse(AudioFile(path), [downmix, speech_network], choose_jobs(None), progress)
     except AudioError as error:
         _warn(f"left out {error}")
         return

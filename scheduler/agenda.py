@@ -8,12 +8,12 @@ import heapq
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 import numpy as np
 
-from blackboard import Blackboard, Entry
+from blackboard import Blackboard, Entry, Hypothesis
 from blackboard.arrays import Array, expand
 from blackboard.journal import Change
 from scheduler.firing import Task
@@ -39,7 +39,9 @@ class Agenda:
         self._queue: list[tuple[tuple[float, ...], int, Task]] = []
         self._arrivals = itertools.count()
         self._essential_only = False
-        self._readers = cache(lambda *claimed: [each for each in stages if each.sees(*claimed)])
+        self._readers: Callable[[type[Hypothesis], int], list[Stage]] = cache(
+            lambda kind, round: [stage for stage in stages if stage.sees(kind, round)]
+        )
 
     def __len__(self) -> int:
         """How many activations are stale."""

@@ -58,4 +58,5 @@ def test_a_cold_array_that_can_be_remade_is_dropped_and_made_again():
     board = Blackboard(memory=0)
     board.post(Ramp(Bulk(ramp(), remake=ramp)))
     assert board.query(Ramp).first().values.array[-1] == 999
+    assert board.query(Ramp).first().values.array[1] == 1
     assert len(made) == 2
