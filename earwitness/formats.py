@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from earwitness.result import Transcription
 
 BOARD_SUFFIX = ".board"
+MIDI_SUFFIXES = frozenset({".mid", ".midi", ".kar", ".rmi"})
 EXPORT_OPTIONS = ("quantize", "pitch_bends")
 
 

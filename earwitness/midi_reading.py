@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import mido
 
 from earwitness.errors import NotesError, blaming
+from earwitness.formats import MIDI_SUFFIXES
 
 DRUMS = 9
 """General MIDI's channel for drums, counted from 0."""
-MIDI_SUFFIXES = frozenset({".mid", ".midi", ".kar", ".rmi"})
 _LARGEST = 2**25
 _SUSTAIN = 64
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from blackboard.names import fitting
 from earwitness.collection.job import Input, Outcome
 from earwitness.corrections.pending import saved_meta
-from earwitness.formats import BOARD_SUFFIX
+from earwitness.formats import BOARD_SUFFIX, MIDI_SUFFIXES
 from earwitness.outputs import files_of
 
 _NOT_THE_USERS = ("__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information")
@@ -95,7 +95,8 @@ def _named(files: Collection[tuple[Path, Path]]) -> Iterator[Input]:
         if _has_board(Input(path, folder, name))
     }
     taken = {_folded(folder, kept[path]) for path, folder in files if path in kept}
-    for path, folder in files:
+    # Only `structure` takes MIDI, and a recording must have one name under every command.
+    for path, folder in sorted(files, key=lambda each: each[0].suffix.lower() in MIDI_SUFFIXES):
         free = (each for each in names(path, folder) if _folded(folder, each) not in taken)
         name = kept.get(path) or next(free)
         taken.add(_folded(folder, name))

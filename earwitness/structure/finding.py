@@ -25,7 +25,8 @@ from earwitness.collection.runner import Paths, run_files
 from earwitness.config import Config
 from earwitness.extending import sources_with
 from earwitness.folder import Listening, Transcribing
-from earwitness.midi_reading import MIDI_SUFFIXES, is_midi
+from earwitness.formats import MIDI_SUFFIXES
+from earwitness.midi_reading import is_midi
 from earwitness.outputs import require_sought
 from earwitness.plugins import Plugins, plugin_paths
 from earwitness.progress import Report

@@ -140,3 +140,12 @@ def test_every_command_takes_a_clock_time(run):
 def test_parts_warns_when_there_are_no_notes(run):
     soundfile.write("a.wav", np.zeros(16000), 16000)
     assert "no notes were heard" in run("separate a.wav --method parts")[2]
+
+
+def test_a_recording_beside_its_score_has_one_name_under_every_command(run):
+    Path("in").mkdir()
+    write_tune(Path("in/a.wav"))
+    earwitness.transcribe("in/a.wav", profile="fast").save("in/a.mid")
+    assert run("structure in -o out --profile fast --jobs 1")[0] == 0
+    assert run("transcribe in -o out --profile fast")[::2] == (0, "")
+    assert sorted(path.name for path in Path("out").glob("*.board")) == ["a-2.board", "a.board"]
