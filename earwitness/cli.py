@@ -61,7 +61,7 @@ def commands() -> None:
     """Turn recordings into notes, and ask for the evidence."""
 
 
-@commands.command()
+@commands.command(short_help="Write the notes of recordings, and their boards.")
 @collection_options
 @format_option("What to write besides the board")
 @export_flags

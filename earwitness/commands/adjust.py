@@ -11,7 +11,7 @@ from earwitness.errors import CallError
 from earwitness.options import DONE, PATH, as_json_text, json_option, wish_options
 
 
-@click.command()
+@click.command(short_help="Choose which notes a board keeps.")
 @click.argument("board", type=PATH)
 @wish_options
 @click.option("--reset", is_flag=True, help="First lift the options that the board has.")

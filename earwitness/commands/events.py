@@ -10,7 +10,7 @@ import earwitness
 from earwitness.options import PATH, collection_options, report
 
 
-@click.command()
+@click.command(short_help="Find the sounds that a model has learned.")
 @collection_options
 @click.option(
     "--model", metavar="MODEL", type=PATH, required=True, help="The file from `learn events`."

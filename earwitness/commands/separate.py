@@ -11,7 +11,7 @@ from earwitness.options import PATH, collection_options, report
 from earwitness.separation.request import AUTO, METHODS
 
 
-@click.command()
+@click.command(short_help="Write one WAV file for each talker, player or sound.")
 @collection_options
 @click.option(
     "--method",

@@ -10,7 +10,7 @@ import earwitness
 from earwitness.options import PATH, collection_options, plugin_option, report
 
 
-@click.command()
+@click.command(short_help="Show what repeats in each part, and the sections.")
 @collection_options
 @click.option(
     "--profile",

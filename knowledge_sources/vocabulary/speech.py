@@ -52,8 +52,13 @@ class Speech(Span):
 
     share: float
 
+    @property
+    def label(self) -> str:
+        """For the viewer's lane."""
+        return f"{self.share:.0%} of the sound"
+
     def __str__(self) -> str:
-        return f"speech, {when(self)}, as {self.share:.0%} of the sound"
+        return f"speech, {when(self)}, as {self.label}"
 
 
 @hypothesis
@@ -62,8 +67,13 @@ class Music(Span):
 
     share: float
 
+    @property
+    def label(self) -> str:
+        """For the viewer's lane."""
+        return f"{self.share:.0%} of the sound"
+
     def __str__(self) -> str:
-        return f"music, {when(self)}, as {self.share:.0%} of the sound"
+        return f"music, {when(self)}, as {self.label}"
 
 
 @hypothesis

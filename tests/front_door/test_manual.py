@@ -57,3 +57,8 @@ def test_the_python_page_has_every_public_name():
 def test_the_formats_page_has_every_format():
     files = [f"NAME{each.suffix}" for each in FORMATS.values()]
     assert unmentioned([*FORMATS, *files], "file-formats.md") == []
+
+
+def test_the_help_cuts_no_summary_short(run):
+    for arguments in (["--help"], ["learn", "--help"]):
+        assert "..." not in run(*arguments).out.partition("Commands:")[2]

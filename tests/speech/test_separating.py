@@ -10,11 +10,12 @@ from speech.talk import babble, chirps, clarity, tune
 import earwitness
 from earwitness.cli import main
 from earwitness.demo import PIANO
+from earwitness.viewer.layout import label
 from knowledge_sources.separation.frames import to_spectra
 from knowledge_sources.speech.network import WINDOW, speech_odds
 from knowledge_sources.speech.verdict import divided
 from knowledge_sources.units import RATE
-from knowledge_sources.vocabulary import Downmix, SpeechHint
+from knowledge_sources.vocabulary import Downmix, Music, Speech, SpeechHint
 
 RECORDINGS = Path(__file__).resolve().parents[3] / "shared" / "recordings"
 MIXTURES = RECORDINGS / "speech" / "mixtures"
@@ -129,6 +130,11 @@ def test_the_command_writes_two_stems_that_why_explains(by_register, tmp_path, m
     assert main(call) == 0
     assert "up to date" in capfd.readouterr().out
     assert main([*call, "--sources", "3"]) == 2
+
+
+def test_the_viewers_lanes_give_each_sounds_share():
+    lanes = label(Speech(0, 10, 0.25)), label(Music(0, 10, 0.75))
+    assert lanes == ("25% of the sound", "75% of the sound")
 
 
 def test_its_knowledge_sources_are_listed():
