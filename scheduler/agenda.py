@@ -13,7 +13,7 @@ from functools import cache
 
 import numpy as np
 
-from blackboard import Blackboard, Entry, Hypothesis
+from blackboard import Blackboard, Entry
 from blackboard.arrays import Array, expand
 from blackboard.journal import Change
 from scheduler.firing import Task
@@ -39,7 +39,7 @@ class Agenda:
         self._queue: list[tuple[tuple[float, ...], int, Task]] = []
         self._arrivals = itertools.count()
         self._essential_only = False
-        self._readers: Callable[[type[Hypothesis], int], list[Stage]] = cache(
+        self._readers: Callable[..., list[Stage]] = cache(
             lambda kind, round: [stage for stage in stages if stage.sees(kind, round)]
         )
 
