@@ -1,5 +1,6 @@
 """Learning a user's own instruments from a folder of recordings."""
 
+import gc
 import os
 import warnings
 from collections.abc import Iterator
@@ -69,6 +70,7 @@ def _recordings(folder: Path) -> dict[Path, list[Path]]:
 
 def _examples(path: Path, progress: bool | Report) -> list[tuple[Ints, Floats]]:
     """The pitches and features of a recording's notes, tile by tile."""
+    gc.collect()  # The last recording's board holds cycles, and with them its arrays.
     try:
         result = analyse(AudioFile(path), choose_sources(), choose_jobs(None), progress)
     except AudioError as error:

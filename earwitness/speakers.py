@@ -1,5 +1,6 @@
 """Learning a user's own speaker from a folder of recordings."""
 
+import gc
 import os
 import warnings
 from collections.abc import Iterator
@@ -53,6 +54,7 @@ def learn_speech(
 
 def _speech(path: Path, progress: bool | Report) -> Iterator[Floats]:
     """The power of a recording's frames of speech, tile by tile."""
+    gc.collect()  # The last recording's board holds cycles, and with them its arrays.
     try:
         result = analyse(AudioFile(path), [downmix, speech_network], choose_jobs(None), progress)
     except AudioError as error:

@@ -1,6 +1,7 @@
 """Audio at the rate at which events are heard."""
 
 import copy
+import gc
 from collections.abc import Iterator
 
 import numpy as np
@@ -28,6 +29,7 @@ def wide_tiles(audio: Audio) -> Iterator[WideRecording]:
 def wide_samples(audio: Audio) -> Floats:
     """A whole recording in one channel, at the standard level. Silence is refused."""
     pieces = [samples for _, _, samples in _tiled(audio)]
+    gc.collect(0)  # PyAV's converter is a cycle that holds buffers, and examples come in hundreds.
     if not pieces or (weights := channel_weights(pieces)) is None:
         audio.refuse("it is silent")
     return np.concatenate([pieces.pop(0) @ weights.astype(np.float32) for _ in range(len(pieces))])
