@@ -60,6 +60,7 @@ MEASURES = {
 """What each panel weighs. `ran` is a witness's own constant, and `proposed` its own belief."""
 _DROPPED = 0.15  # The chance that a copy of a clip lacks any one witness.
 _COPIES = 2
+_FULL_ONLY = "language proximity timbre minimum_volume shift_invariant multiple_cause sparse_coding"
 _THRESHOLDS = np.arange(0.25, 0.56, 0.025)
 
 
@@ -132,6 +133,8 @@ def fit_panel(dossiers: Sequence[Dossier], panel: str) -> Panel:
     rng = np.random.default_rng(0)
     optional = sorted({name.partition(".")[0] for name in whole} - {"salience", "register"})
     copies = [whole]
+    if "rehearing.ran" in whole:  # Relearning runs it without the rest of the full profile.
+        copies.append({n: whole[n] for n in whole if n.partition(".")[0] not in _FULL_ONLY.split()})
     for _ in range(_COPIES):
         gone = {w: np.repeat(rng.random(len(sizes)) < _DROPPED, sizes) for w in optional}
         copies.append(
