@@ -27,7 +27,7 @@ from earwitness.steering import Steering, choose_steering, grant, hinted
 from knowledge_sources.notes.salience.network import loaded_network
 from knowledge_sources.notes.salience_witness import salience
 from knowledge_sources.spectrum.recording import recording_tiles
-from knowledge_sources.vocabulary import TILE, Recording, Spectrum
+from knowledge_sources.vocabulary import TILE, Accents, Chroma, Recording, Spectrum
 from scheduler import Scheduler, Task
 
 
@@ -155,7 +155,8 @@ def fire_all(
 def _in_time_order(task: Task) -> tuple[float, ...]:
     """With no budget the order changes nothing, so spectra are used while they are in memory.
 
-    They are taken a few tiles ahead, which gives other threads work that is ready.
+    They are taken a few tiles ahead, which gives other threads work that is ready. So is what
+    beats and chords need, so that those are found while the last notes are still being heard.
     """
-    lead = 4 * TILE if Spectrum in task.writes else 0.0
+    lead = 0.0 if {Spectrum, Accents, Chroma}.isdisjoint(task.writes) else 4 * TILE
     return lead - task.start, task.rating
