@@ -159,6 +159,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Analysis runs BLAS on one thread, so starting more as numpy loads would be wasted time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # Importing makes many objects and next to no garbage.
+    bytes(30_000_000)  # Having freed a block this large, glibc reuses smaller ones' pages.
     atexit.register(gc.freeze)  # The last collection only delays the exit.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,6 +1,7 @@
 """Audio in a file, decoded by FFmpeg through PyAV."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, cast
@@ -70,13 +71,17 @@ class AudioFile(Audio):
         stream = cast(av.AudioStream | None, container.streams.best("audio"))
         if stream is None or stream.codec_context is None:
             self.refuse("its audio has no known codec, rate or channels")
-        layout, channels = stream.layout, stream.channels
-        self.check_layout(stream.rate, channels)
+        self.check_layout(stream.rate, stream.channels)
         self.seconds = float((stream.duration or 0) * (stream.time_base or 0))
         # Matroska and some others state only the length of the whole file.
         self.check_length(self.seconds or (container.duration or 0) / av.time_base)
-        self.identity()  # After the limits, so that a refusal never waits for the hash.
+        with ThreadPoolExecutor(1) as spare:
+            hashing = spare.submit(self.identity)  # Only now, so that no refusal waits for it.
+            yield from self._converted(container, stream)
+            hashing.result()
 
+    def _converted(self, container: InputContainer, stream: av.AudioStream) -> Iterator[Floats]:
+        layout, channels = stream.layout, stream.channels
         # Files that were joined end to end can change their rate or channels midway.
         for setup, run in groupby(self._frames(container, stream), _setup):
             if setup is None:
