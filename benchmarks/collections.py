@@ -4,42 +4,27 @@ The parts are `throughput`, `again`, `hour` and `options`. The inputs are dense 
 files at 44.1 kHz. It needs a Unix, 1.5 GB of temporary space, and a quiet machine.
 """
 
-import resource
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import soundfile
 
 from benchmarks.running import run_parts
-from benchmarks.speed import RATE, dense_music, measure
+from benchmarks.speed import RATE, Usage, dense_music, measure
 from knowledge_sources.units import Floats
 
 _FILES, _FILE_SECONDS, _REPEATS = 24, 60, 3
 _COPIES = 2000
 
 
-class Cost(NamedTuple):
-    """Seconds by the clock and of CPU, and the peak memory of the largest process."""
-
-    clock: float
-    cpu: float
-    megabytes: float
-
-    def __str__(self) -> str:
-        return f"{self.clock:.1f} s, {self.cpu:.1f} s of CPU, {self.megabytes:.0f} MB"
-
-
-def cost_of(line: str) -> Cost:
+def cost_of(line: str) -> Usage:
     """Run a command of ours."""
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    clock, megabytes, _ = measure([sys.executable, "-m", "earwitness", *line.split()])
-    return Cost(clock, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, megabytes)
+    return measure([sys.executable, "-m", "earwitness", *line.split()])
 
 
 @contextmanager
@@ -71,7 +56,7 @@ def throughput(shared: Path) -> None:
         line = "transcribe in -o out{0} --format midi,csv --jobs {0} --force"
         costs = [[cost_of(line.format(jobs)) for jobs in (1, 2)] for _ in range(_REPEATS)]
         same = _results("out1") == _results("out2")
-    one, two = (Cost(*each) for each in np.median(costs, axis=0))
+    one, two = (Usage(*each) for each in np.median(costs, axis=0))
     print(f"{_FILES} files of {_FILE_SECONDS} s\n  --jobs 1: {one}\n  --jobs 2: {two}")
     print(f"  {one.clock / two.clock:.2f} times the throughput; identical results: {same}")
 

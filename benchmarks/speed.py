@@ -42,6 +42,9 @@ class Usage(NamedTuple):
     megabytes: float
     cpu: float
 
+    def __str__(self) -> str:
+        return f"{self.clock:.1f} s, {self.cpu:.1f} s of CPU, {self.megabytes:.0f} MB"
+
 
 def _stereo(path: Path) -> Floats:
     samples, rate = soundfile.read(path, dtype="float32", always_2d=True)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from blackboard import Blackboard, KnowledgeSource
+from earwitness.aside import copy_claims
 from earwitness.errors import CallError
 from earwitness.settings import choose_sources
 from knowledge_sources.catalogue import PROFILES
@@ -27,10 +28,7 @@ def sources_with(added: Collection[str], choice: Mapping[str, Any]) -> list[Know
 def with_claims_of(old: Blackboard, names: Collection[str]) -> Blackboard:
     """A new board with the claims that some knowledge sources made on an `old` one."""
     board = Blackboard()
-    board.declarations = {name: each for name, each in old.declarations.items() if name in names}
-    for activation in old.activations():
-        if activation.source in names and (entry := old.outcome(activation)):
-            board.record(entry)
+    copy_claims(board, old, [name for name in old.declarations if name in names])
     return board
 
 
