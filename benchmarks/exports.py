@@ -57,10 +57,24 @@ def quantising(shared: Path) -> None:
         print(f"| {label} | {sum(map(len, staves)):,} | {' | '.join(cells)} |")
 
 
-def speed(shared: Path) -> None:
+def piano(shared: Path, seconds: int) -> earwitness.Transcription:
     """A minute of piano, played over and over."""
     clip = AudioFile(shared / "recordings/notes/piano/maps-Am_chpn_op33_2.flac")
     minute = np.concatenate(list(clip.blocks()))
+    return earwitness.transcribe(np.resize(minute, (seconds * RATE, *minute.shape[1:])), rate=RATE)
+
+
+def timing(shared: Path) -> None:
+    """How far the tempo map moves an hour's notes, as pretty_midi reads them."""
+    result = piano(shared, 3600)
+    heard = sorted((note.pitch, note.onset, note.offset) for note in result.notes)
+    tracks = result.to_pretty_midi().instruments
+    read = sorted((note.pitch, note.start, note.end) for track in tracks for note in track.notes)
+    _, onset, offset = 1000 * np.abs(np.subtract(read, heard)).max(axis=0)
+    print(f"{len(read):,} notes: onsets move by {onset:.2f} ms at most, and ends by {offset:.2f}")
+
+
+def speed(shared: Path) -> None:
     jobs = {
         "MIDI": lambda result, folder: result.save(folder / "a.mid"),
         "quantised": lambda result, folder: result.save(folder / "b.mid", quantize=True),
@@ -72,8 +86,7 @@ def speed(shared: Path) -> None:
     }
     print(f"| CPU ms | Notes | {' | '.join(jobs)} |\n|---|---{'|---' * len(jobs)}|")
     for seconds in (5, 60, 600):
-        audio = np.resize(minute, (seconds * RATE, *minute.shape[1:]))
-        result, cells = earwitness.transcribe(audio, rate=RATE, jobs=1), []
+        result, cells = piano(shared, seconds), []
         with tempfile.TemporaryDirectory() as folder:
             for job in jobs.values():
                 began = time.process_time()
@@ -84,4 +97,4 @@ def speed(shared: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, quantising, speed)
+    run_parts(__doc__, quantising, timing, speed)
